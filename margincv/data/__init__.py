@@ -1,0 +1,1 @@
+"""Data sets: bundled, synthetic and read from files."""

@@ -1,0 +1,144 @@
+"""A table with two classes, ready to evaluate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from margincv.arrays import Floats, Indices
+from margincv.cache import fingerprint
+from margincv.data.features import Features
+from margincv.errors import InputError
+from margincv.parameters import Params
+from margincv.streams import stream
+
+
+class Population(Protocol):
+    """An endless supply of independent rows, which is what makes the true error knowable."""
+
+    @property
+    def params(self) -> Params: ...
+
+    def draw(self, n: int, rng: np.random.Generator) -> "Dataset": ...
+
+    def sample(self, n: int, seed: int) -> "Dataset":
+        """The data set that `load` gives for this size and seed."""
+
+    def with_params(self, changes: Params) -> "Population": ...
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The arguments of the `load` call that gives the same data set again."""
+
+    source: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """`y` is −1.0 or +1.0, and `classes` holds the two labels in that order.
+
+    `ranges` and `levels` were declared before seeing the values; None is the level of an empty cell.
+    `groups` numbers the groups from 0. `row_numbers` are the rows' places, from 1, in the original table.
+    `unlabelled` are further rows from the same population, none of them in the table.
+    """
+
+    features: Features
+    y: Floats
+    classes: tuple[Any, Any]
+    title: str = "Your data"
+    label: str = "label"
+    groups: Indices | None = None
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    levels: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
+    row_numbers: Indices | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    credit: str = ""
+    origin: Origin | None = None
+    population: Population | None = None
+    unlabelled: Features | None = None
+    # Whether the rows may be shown to others: true of bundled and synthetic sets only.
+    public: bool = False
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count:,} {name}" for name, count in self.class_counts.items())
+        return f"<{self.title}: {len(self):,} rows ({counts}), {len(self.features.names):,} columns>"
+
+    @property
+    def nbytes(self) -> int:
+        return self.features.nbytes + 3 * self.y.nbytes
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.features.fingerprint, self.y, self.ranges, self.levels)
+
+    @property
+    def units(self) -> int:
+        """The number of independent things: groups if there are any, else rows."""
+        return len(self) if self.groups is None else int(self.groups.max()) + 1
+
+    @property
+    def class_counts(self) -> dict[str, int]:
+        positives = int(np.count_nonzero(self.y > 0))
+        return {str(self.classes[0]): len(self) - positives, str(self.classes[1]): positives}
+
+    @property
+    def guessing_error(self) -> float:
+        """The error of always guessing the commoner class."""
+        return min(self.class_counts.values()) / len(self)
+
+    def numbered(self, rows: Indices) -> Indices:
+        return rows + 1 if self.row_numbers is None else self.row_numbers[rows]
+
+    def take(self, rows: Indices) -> "Dataset":
+        return replace(
+            self,
+            features=self.features.take(rows),
+            y=self.y[rows],
+            groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
+            row_numbers=self.numbered(rows),
+            origin=None,
+        )
+
+    def random_rows(self, n: int, rng: np.random.Generator) -> Indices:
+        """`n` rows drawn without replacement, in table order; with groups, whole groups up to `n` rows."""
+        if self.groups is None:
+            return np.sort(rng.permutation(len(self))[:n])
+        order = rng.permutation(self.units)
+        fitting = np.cumsum(np.bincount(self.groups)[order]) <= n
+        return np.flatnonzero(np.isin(self.groups, order[fitting]))
+
+    def resized(self, n: int, seed: int) -> "Dataset":
+        """A new draw from the population if there is one, else a uniform subsample."""
+        if self.population:
+            return self.population.sample(n, seed)
+        if n > len(self):
+            raise InputError(f"n is {n:,}, but the table has {len(self):,} rows; ask for at most that many.")
+        rows = self.random_rows(n, stream(seed, "subsample"))
+        if not len(rows):
+            raise InputError(f"n is {n:,}, which is less than one whole group of rows; ask for more.")
+        reloadable = self.origin and "n" not in self.origin.options
+        origin = self.origin and Origin(self.origin.source, {**self.origin.options, "n": n, "seed": seed})
+        return replace(self.take(rows), origin=origin if reloadable else None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "rows": len(self),
+            "label": self.label,
+            "positive": str(self.classes[1]),
+            "class_counts": self.class_counts,
+            "numeric": list(self.features.numeric),
+            "categorical": list(self.features.categories),
+            "groups": None if self.groups is None else self.units,
+            "left_out": dict(self.left_out),
+            "notes": list(self.notes),
+            "credit": self.credit,
+        }

@@ -1,0 +1,17 @@
+"""The largest table that is accepted."""
+
+from margincv.errors import InputError
+
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 10_000
+MAX_CELLS = 120_000_000
+
+
+def check_shape(rows: int, columns: int) -> None:
+    for count, limit, noun in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(f"The table has {count:,} {noun}, but the limit is {limit:,}; use a part of it.")
