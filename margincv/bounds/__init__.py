@@ -1,0 +1,1 @@
+"""Bounds: check a run against a theorem's conditions, then apply it."""

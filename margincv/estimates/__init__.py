@@ -1,0 +1,1 @@
+"""Estimates and approximate intervals: pure functions of scores."""

@@ -1,0 +1,1 @@
+"""Learners, each fitted on a batch of training sets."""

@@ -1,0 +1,108 @@
+"""A user's scikit-learn classifier as a learner: cloned and fitted exactly as given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from margincv.arrays import Floats
+from margincv.data.features import Features
+from margincv.errors import InputError
+from margincv.learners.base import Learner, Models, Trainer
+from margincv.parameters import Params
+from margincv.preprocessing import Design
+from margincv.scores import FitFacts
+from margincv.splits import Split
+
+OWN_CLASSIFIER = "own_classifier"
+
+
+def adapt(classifier: Any, params: Params | None) -> Learner:
+    from sklearn.base import clone, is_classifier
+
+    if isinstance(classifier, type) or not (hasattr(classifier, "__sklearn_tags__") and is_classifier(classifier)):
+        raise InputError(
+            f"learner is {classifier!r}, but it must be a learner's name or an instance of a scikit-learn "
+            "classifier; try 'logistic'."
+        )
+    try:
+        template = clone(classifier).set_params(**(params or {}))
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    return Learner(
+        id=OWN_CLASSIFIER,
+        label=type(classifier).__name__,
+        help=" ".join(repr(template).split()),
+        parameters=(),
+        trainer=lambda design, params, seed: _OwnTrainer(design, template),
+        seconds=lambda rows, columns, params: 0.01 + 1e-6 * rows * columns,
+    )
+
+
+@dataclass
+class _OwnTrainer(Trainer):
+    design: Design
+    template: Any
+
+    def fit(self, splits: Sequence[Split]) -> Models:
+        fitted = [self._fit_one(split) for split in splits]
+        return _OwnModels(self.design, splits, [facts for _, facts in fitted], [model for model, _ in fitted])
+
+    def _fit_one(self, split: Split) -> tuple[Any, FitFacts]:
+        import warnings
+
+        from sklearn.base import clone
+        from sklearn.exceptions import ConvergenceWarning
+
+        data = self.design.data
+        rows = split.training_rows(len(data))
+        # The original labels, because class weights and tie-breaking refer to them.
+        labels = np.array(data.classes)[(data.y[rows] > 0).astype(int)]
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConvergenceWarning)
+            try:
+                model = clone(self.template).fit(data.features.given_rows(rows), labels)
+            except Exception as error:
+                raise _failure(self.template, "fit", error) from error
+        others = [warning for warning in caught if not issubclass(warning.category, ConvergenceWarning)]
+        for warning in others:
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
+        return model, FitFacts(converged=len(others) == len(caught))
+
+
+@dataclass
+class _OwnModels(Models):
+    design: Design
+    splits: Sequence[Split]
+    facts: Sequence[FitFacts]
+    classifiers: Sequence[Any]
+
+    def score(self, fit: int, points: Features) -> Floats:
+        model, positive = self.classifiers[fit], np.array(self.design.data.classes)[1]
+        try:
+            predicted = np.where(np.ravel(model.predict(points.given)) == positive, 1.0, -1.0)
+            confidence = _confidence(model, points.given)
+        except Exception as error:
+            raise _failure(model, "predict", error) from error
+        if confidence is None:
+            return predicted
+        if np.isnan(confidence).any():
+            raise _failure(model, "predict", ValueError("its scores contain NaN"))
+        scores = confidence if model.classes_[1] == positive else -confidence
+        # Where `predict` disagrees with the score, a signed zero keeps the prediction and has no margin.
+        return np.where(scores * predicted > 0, scores, 0.0 * predicted)
+
+
+def _confidence(model: Any, X: object) -> Floats | None:
+    """The score for `classes_[1]`, if the classifier has one."""
+    if hasattr(model, "decision_function"):
+        return np.asarray(np.tanh(np.ravel(model.decision_function(X)) / 2), dtype=np.float64)
+    if hasattr(model, "predict_proba"):
+        return np.asarray(2 * model.predict_proba(X)[:, 1] - 1, dtype=np.float64)
+    return None
+
+
+def _failure(model: Any, step: str, error: Exception) -> InputError:
+    cause = str(error).strip().partition("\n")[0]
+    return InputError(f"{type(model).__name__} failed to {step} on one of the splits: {cause}")

@@ -1,0 +1,19 @@
+"""Every learner, in the order in which it is offered."""
+
+from typing import Any
+
+from margincv.errors import look_up
+from margincv.learners.adapter import adapt
+from margincv.learners.base import Learner
+from margincv.learners.linear import LINEAR_LEARNERS
+from margincv.parameters import Params, resolve
+
+LEARNERS: dict[str, Learner] = {learner.id: learner for learner in LINEAR_LEARNERS}
+
+
+def choose_learner(learner: object, params: Params | None) -> tuple[Learner, dict[str, Any]]:
+    """The learner for a catalog name or a scikit-learn classifier, and its checked parameters."""
+    if isinstance(learner, str):
+        entry = look_up("learner", learner, LEARNERS)
+        return entry, resolve(entry.id, entry.parameters, params)
+    return adapt(learner, params), dict(params or {})

@@ -1,0 +1,69 @@
+"""What estimates, intervals and bounds have in common: a run to read, and a catalog entry."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+import numpy as np
+
+from margincv.data.dataset import Dataset
+from margincv.learners.base import Learner
+from margincv.parameters import Params
+from margincv.preprocessing import Design
+from margincv.scores import FoldScores, HeldOutScores
+from margincv.settings import Settings
+from margincv.splits import Split
+
+T_co = TypeVar("T_co", covariant=True)
+
+# The classifier whose true error a figure speaks of.
+About = Literal["final", "holdout", "random_fold"]
+# The smallest value of `methods` that includes an entry.
+Tier = Literal["paper", "standard", "all"]
+
+MODELS: dict[About, str] = {
+    "final": "the final model, trained on all rows",
+    "holdout": "the model trained without the last fold",
+    "random_fold": "a fold's model picked at random for each prediction",
+}
+
+# The probe of `FoldScores` in which every fit scored the same fresh, unlabelled points.
+UNLABELLED = "unlabelled"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Further splits that some methods need. `name` selects its random stream; `fits` counts the splits."""
+
+    name: str
+    splits: Callable[[Dataset, np.random.Generator], list[Split]]
+    fits: Callable[[Dataset], int]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """All that a method may look at. The truth is not in it."""
+
+    design: Design
+    learner: Learner
+    params: Params
+    settings: Settings
+    folds: FoldScores
+    resamples: Mapping[Scheme, HeldOutScores]
+
+    @property
+    def data(self) -> Dataset:
+        return self.design.data
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Generic[T_co]):
+    """A catalog entry. `help` is one plain sentence. Only entries of the "paper" tier are the paper's own."""
+
+    id: str
+    label: str
+    help: str
+    compute: Callable[[Run], T_co]
+    about: About = "final"
+    tier: Tier = "paper"
+    scheme: Scheme | None = None

@@ -1,0 +1,1 @@
+"""Formulas on plain numbers: theorems, covering numbers, growth functions."""

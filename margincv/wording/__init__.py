@@ -1,0 +1,1 @@
+"""Results in, plain sentences and tables out; shared by pages, report and command."""
