@@ -5,10 +5,13 @@ from typing import Any
 from margincv.errors import look_up
 from margincv.learners.adapter import adapt
 from margincv.learners.base import Learner
+from margincv.learners.kernel import RBF_SVM
 from margincv.learners.linear import LINEAR_LEARNERS
+from margincv.learners.neighbours import KNN
+from margincv.learners.trees import TREE_LEARNERS
 from margincv.parameters import Params, resolve
 
-LEARNERS: dict[str, Learner] = {learner.id: learner for learner in LINEAR_LEARNERS}
+LEARNERS: dict[str, Learner] = {learner.id: learner for learner in (*LINEAR_LEARNERS, KNN, RBF_SVM, *TREE_LEARNERS)}
 
 
 def choose_learner(learner: object, params: Params | None) -> tuple[Learner, dict[str, Any]]:
