@@ -58,7 +58,10 @@ class Run:
 
 @dataclass(frozen=True, kw_only=True)
 class Method(Generic[T_co]):
-    """A catalog entry. `help` is one plain sentence. Only entries of the "paper" tier are the paper's own."""
+    """A catalog entry. `help` is one plain sentence. Only entries of the "paper" tier are the paper's own.
+
+    `target` is the quantity aimed at, in plain words: by default the true error of the model that it is `about`.
+    """
 
     id: str
     label: str
@@ -67,3 +70,8 @@ class Method(Generic[T_co]):
     about: About = "final"
     tier: Tier = "paper"
     scheme: Scheme | None = None
+    target: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.target:
+            object.__setattr__(self, "target", f"The true error of {MODELS[self.about]}")

@@ -1,0 +1,127 @@
+"""The splits that methods need beyond the m folds. All keep groups together, and none depends on m."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from margincv.arrays import Indices
+from margincv.data.dataset import Dataset
+from margincv.methods import Scheme
+from margincv.splits import Split, cut_folds
+
+Rng = np.random.Generator
+
+HALVINGS = 10
+_RANDOM_SPLITS = 25
+# About 250 MB. Large tables get fewer repeats, which they need less.
+_MAX_NUMBERS = 30_000_000
+
+
+def _affordable(repeats: int, data: Dataset, numbers_per_row: float) -> int:
+    return max(1, min(repeats, int(_MAX_NUMBERS / (numbers_per_row * len(data)))))
+
+
+def _rows(data: Dataset, units: Indices) -> Indices:
+    """The rows of these units, each as often as its unit is listed."""
+    if data.groups is None:
+        return np.sort(units)
+    return np.repeat(np.arange(len(data)), np.bincount(units, minlength=data.units)[data.groups])
+
+
+def _shuffled_folds(data: Dataset, m: int, rng: Rng) -> list[Indices]:
+    return cut_folds(rng.permutation(data.units), m, data.groups)
+
+
+def cv_folds(data: Dataset) -> int:
+    return min(10, data.units)
+
+
+def _cv_repeats(data: Dataset) -> int:
+    # With one unit a fold, every shuffle gives the same folds.
+    return 3 if data.units > cv_folds(data) else 1
+
+
+def _repeated_cv(data: Dataset, rng: Rng) -> list[Split]:
+    return [Split(fold) for _ in range(_cv_repeats(data)) for fold in _shuffled_folds(data, cv_folds(data), rng)]
+
+
+def _leave_one_out(data: Dataset, rng: Rng) -> list[Split]:
+    return [Split(fold) for fold in cut_folds(np.arange(data.units), data.units, data.groups)]
+
+
+def _bootstrap_draws(data: Dataset) -> int:
+    return _affordable(100, data, 2.5)
+
+
+def _bootstrap(data: Dataset, rng: Rng) -> list[Split]:
+    units, splits = data.units, list[Split]()
+    while len(splits) < _bootstrap_draws(data):
+        drawn = rng.integers(units, size=units)
+        left_out = np.flatnonzero(np.bincount(drawn, minlength=units) == 0)
+        if len(left_out):
+            splits.append(Split(_rows(data, left_out), _rows(data, drawn)))
+    return splits
+
+
+def tested_units(data: Dataset) -> int:
+    """The size of a random split's test set: a tenth of the table."""
+    return max(1, round(data.units / 10))
+
+
+def _random_splits(data: Dataset, rng: Rng, count: int = _RANDOM_SPLITS) -> list[Split]:
+    return [Split(_rows(data, rng.choice(data.units, tested_units(data), replace=False))) for _ in range(count)]
+
+
+def splits_per_half(data: Dataset) -> int:
+    return _affordable(15, data, 1.5 * HALVINGS)
+
+
+def _halvings(data: Dataset) -> int:
+    # Each half needs a unit to train on and one to test on.
+    return HALVINGS if data.units >= 4 else 0
+
+
+def _halves(data: Dataset, rng: Rng) -> list[Split]:
+    """Random splits of the whole table, then as many inside each half of each halving."""
+    count, tested, size = splits_per_half(data), tested_units(data), data.units // 2
+    splits = _random_splits(data, rng, count)
+    for _ in range(_halvings(data)):
+        for half in rng.permutation(data.units)[: 2 * size].reshape(2, size):
+            orders = (rng.permutation(half) for _ in range(count))
+            splits += [Split(_rows(data, order[:tested]), _rows(data, order[tested:])) for order in orders]
+    return splits
+
+
+def nested_folds(data: Dataset) -> int:
+    return min(5, data.units)
+
+
+def _nested_repeats(data: Dataset) -> int:
+    return _affordable(10, data, 4 * nested_folds(data))
+
+
+def pairs_of(folds: Sequence[Indices]) -> list[Split]:
+    """Inner splits. The fit without folds j and k serves the inner cross-validation of both, which halves the cost."""
+    return [Split(np.concatenate(pair)) for pair in combinations(folds, 2)] if len(folds) > 2 else []
+
+
+def _nested(data: Dataset, rng: Rng) -> list[Split]:
+    """Every repeat's outer splits, then every repeat's inner ones."""
+    repeats = [_shuffled_folds(data, nested_folds(data), rng) for _ in range(_nested_repeats(data))]
+    return [Split(fold) for folds in repeats for fold in folds] + [s for folds in repeats for s in pairs_of(folds)]
+
+
+def count_pairs(folds: int) -> int:
+    return comb(folds, 2) if folds > 2 else 0
+
+
+REPEATED_CV = Scheme("repeated_cv", _repeated_cv, lambda data: _cv_repeats(data) * cv_folds(data))
+LEAVE_ONE_OUT = Scheme("loo", _leave_one_out, lambda data: data.units)
+BOOTSTRAP = Scheme("bootstrap", _bootstrap, _bootstrap_draws)
+RANDOM_SPLITS = Scheme("random_splits", _random_splits, lambda data: _RANDOM_SPLITS)
+HALVES = Scheme("halves", _halves, lambda data: (2 * _halvings(data) + 1) * splits_per_half(data))
+NESTED = Scheme(
+    "nested", _nested, lambda data: _nested_repeats(data) * (nested_folds(data) + count_pairs(nested_folds(data)))
+)
