@@ -1,6 +1,8 @@
 """One cache for the process, limited in bytes. Keys hold a hash of the whole content."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from threading import Lock
 from typing import Any, Protocol, TypeVar
 
@@ -27,9 +29,12 @@ def _size(value: Measured) -> int:
 
 _entries: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, getsizeof=_size)
 _lock = Lock()
+_bypassed = ContextVar("bypassed", default=False)
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
+    if _bypassed.get():
+        return compute()
     with _lock:
         value: T | None = _entries.get(key)
     if value is None:
@@ -39,6 +44,16 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
             with _lock:
                 _entries[key] = value
     return value
+
+
+@contextmanager
+def bypass() -> Iterator[None]:
+    """Neither read nor fill the cache inside: for work that will never be asked for again."""
+    token = _bypassed.set(True)
+    try:
+        yield
+    finally:
+        _bypassed.reset(token)
 
 
 def clear() -> None:

@@ -15,6 +15,7 @@ from margincv.scores import mistakes
 from margincv.streams import stream
 
 FRESH_ROWS = 100_000
+UNLABELLED_ROWS = 5000
 
 
 @dataclass(frozen=True)

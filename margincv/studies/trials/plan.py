@@ -1,0 +1,158 @@
+"""What a run of trials repeats: checked once, then sent to every worker."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from margincv.bounds.catalog import BOUNDS
+from margincv.cache import fingerprint
+from margincv.data.dataset import Dataset
+from margincv.data.limits import MAX_ROWS, check_shape
+from margincv.errors import InputError
+from margincv.evaluation import METHODS, choose_methods, count_fits, make_folds
+from margincv.fitting import Fitter
+from margincv.learners.catalog import choose_learner
+from margincv.parameters import Parameter, Params
+from margincv.settings import FOLDS, Settings
+
+TRIALS = Parameter(
+    "trials", "Trials", "The number of samples to draw. Four times as many halve the simulation error.", 100,
+    int, 2, 100_000, steps=(20, 50, 100, 200, 500, 1000, 2000, 5000),
+)  # fmt: skip
+SAMPLE_ROWS = Parameter(
+    "n", "Rows in each sample", "At most half the table; the rows not drawn give the true error.", None,
+    int, 2, MAX_ROWS, unset="Half the table", steps=(20, 40, 60, 100, 150, 200, 300, 600, 1000, 3000, 10_000),
+)  # fmt: skip
+TRUTH_ROWS = Parameter(
+    "truth_rows", "Rows for the truth", "The number of unseen rows on which each trial measures the true error.",
+    None, int, 100, MAX_ROWS, unset="Automatic",
+)  # fmt: skip
+DEFAULT_FOLDS = (3, 5, 10)
+MAX_FOLD_COUNTS = 20
+
+# The id under which trials score the one bound that an evaluation picks to quote.
+GUARANTEE = "guarantee"
+
+# With 50 fresh rows for each sampled one, the truth's noise adds about 1% to an estimate's typical miss.
+_TRUTH_ROWS_PER_ROW = 50
+_LEAST_TRUTH_ROWS = 10_000
+_MOST_TRUTH_CELLS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Samples of `n` rows come from the population of `data`, or else from its rows.
+
+    Each is evaluated with every m in `folds`; `settings.m` is the first. `truth_rows` is None where all the
+    rows not drawn are used.
+    """
+
+    data: Dataset
+    learner: Any
+    params: Params
+    n: int
+    folds: tuple[int, ...]
+    settings: Settings
+    truth_rows: int | None
+
+    @cached_property
+    def methods(self) -> tuple[str, ...]:
+        chosen = choose_methods(self.settings.methods)
+        ids = dict.fromkeys(method.id for method in METHODS if method.id in chosen)
+        return (*ids, GUARANTEE) if chosen >= BOUNDS.keys() else tuple(ids)
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        """The arguments of `trial` that decide the results, as plain values."""
+        own = not isinstance(self.learner, str)
+        return {
+            "learner": _spell_out(self.learner, self.params) if own else self.learner,
+            "params": {} if own else dict(self.params),
+            "n": self.n,
+            **asdict(self.settings),
+            "m": list(self.folds),
+            "methods": [id for id in self.methods if id != GUARANTEE],
+            "truth_rows": self.truth_rows,
+        }
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """Plans that agree in this give the same trials."""
+        data = self.data
+        if data.population:
+            return {"data": repr(data.population), **self.options}
+        unlabelled = data.unlabelled and data.unlabelled.fingerprint
+        return {"data": fingerprint(data.fingerprint, data.classes, data.groups, unlabelled), **self.options}
+
+    @cached_property
+    def typical_sample(self) -> Dataset:
+        """Stands in for the samples where only their size matters."""
+        return self.data.resized(self.n, self.settings.seed)
+
+    def seconds(self) -> float:
+        """A rough time for one trial on one core."""
+        sample = self.typical_sample
+        learner, params = choose_learner(self.learner, self.params)
+        fits = count_fits(sample, self.settings) + sum(m + 1 for m in self.folds[1:])
+        return fits * learner.seconds(len(sample), len(sample.features.names), params)
+
+
+def make_plan(
+    data: Dataset,
+    learner: object,
+    params: Params | None,
+    settings: Settings,
+    *,
+    folds: object = DEFAULT_FOLDS,
+    n: int | None = None,
+    truth_rows: int | None = None,
+) -> Plan:
+    """Refuse at once what would fail in every trial."""
+    counts, size = _fold_counts(folds), _sample_size(data, SAMPLE_ROWS.check(n))
+    checked = choose_learner(learner, params)[1]
+    truth_rows = TRUTH_ROWS.check(truth_rows)
+    if data.population:
+        columns = len(data.features.names)
+        wanted = max(_LEAST_TRUTH_ROWS, _TRUTH_ROWS_PER_ROW * size)
+        truth_rows = truth_rows or min(wanted, MAX_ROWS, _MOST_TRUTH_CELLS // columns)
+        check_shape(truth_rows, columns)
+    plan = Plan(data, learner, checked, size, counts, replace(settings, m=counts[0]), truth_rows)
+    choose_methods(settings.methods)
+    sample = plan.typical_sample
+    make_folds(sample, replace(settings, m=counts[-1]))
+    # One class in this sample says nothing about the others, so its labels are not put to the check.
+    Fitter(replace(sample, y=np.resize([-1.0, 1.0], len(sample))), learner, checked)
+    return plan
+
+
+def _fold_counts(folds: object) -> tuple[int, ...]:
+    given = list(folds) if isinstance(folds, Iterable) and not isinstance(folds, str) else [folds]
+    counts = sorted({FOLDS.check(m) for m in given})
+    if not 1 <= len(counts) <= MAX_FOLD_COUNTS:
+        raise InputError(f"m has {len(counts):,} values, but it needs 1 to {MAX_FOLD_COUNTS}; try 3, 5 and 10.")
+    return tuple(counts)
+
+
+def _sample_size(data: Dataset, n: int | None) -> int:
+    if data.population:
+        return n or len(data)
+    half = len(data) // 2
+    if half < 2:
+        raise InputError(f"The table has {len(data)} rows, but trials need at least 4; use a larger table.")
+    if n and n > half:
+        raise InputError(
+            f"n is {n:,}, but a trial may draw at most half of the table's {len(data):,} rows, because the rest "
+            f"give the true error; choose {half:,} or fewer."
+        )
+    return n or half
+
+
+def _spell_out(classifier: Any, params: Params) -> str:
+    """Every setting of a scikit-learn classifier; its own `repr` abridges long pipelines."""
+    settings = sorted({**classifier.get_params(deep=True), **params}.items())
+    text = f"{type(classifier).__name__}({', '.join(f'{name}={value!r}' for name, value in settings)})"
+    return " ".join(re.sub(r" at 0x[0-9a-fA-F]+", "", text).split())
