@@ -8,10 +8,14 @@ from margincv.learners.base import Learner
 from margincv.learners.kernel import RBF_SVM
 from margincv.learners.linear import LINEAR_LEARNERS
 from margincv.learners.neighbours import KNN
+from margincv.learners.network import SIGMOID_NET
 from margincv.learners.trees import TREE_LEARNERS
+from margincv.learners.variation import BOUNDED_VARIATION
 from margincv.parameters import Params, resolve
 
-LEARNERS: dict[str, Learner] = {learner.id: learner for learner in (*LINEAR_LEARNERS, KNN, RBF_SVM, *TREE_LEARNERS)}
+LEARNERS: dict[str, Learner] = {
+    learner.id: learner for learner in (*LINEAR_LEARNERS, KNN, RBF_SVM, *TREE_LEARNERS, SIGMOID_NET, BOUNDED_VARIATION)
+}
 
 
 def choose_learner(learner: object, params: Params | None) -> tuple[Learner, dict[str, Any]]:

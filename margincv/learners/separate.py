@@ -48,6 +48,9 @@ class SeparateTrainer(Trainer):
     params: Params
     seed: int
 
+    def __post_init__(self) -> None:
+        """Check the table, and prepare what all training sets share."""
+
     def fit(self, splits: Sequence[Split]) -> Models:
         return SeparateModels(self.design, splits, [self.fit_one(split) for split in splits])
 
