@@ -1,8 +1,30 @@
 """The one guarantee to quote."""
 
+from dataclasses import replace
+
+from margincv.bounds.catalog import BOUNDS
 from margincv.bounds.results import Guarantee
 from margincv.methods import Run
 
+RULE = (
+    "The guarantee is the lower of the test-set bound and the best-margin bound; when both apply they share the "
+    "risk δ, nine parts to one, so it is a little above that bound's own figure."
+)
+
+# The best-margin bound adds lg(1/δ) to a capacity of tens of bits, so a small share costs it little.
+_SHARES = {"test_set": 0.9, "uniform_margin": 0.1}
+
 
 def guarantee(run: Run) -> Guarantee | None:
-    return None
+    """Whether either bound applies depends on the settings and the table's form, never on a result."""
+    shared = {id: _at_share(run, id, share) for id, share in _SHARES.items()}
+    values = {id: chosen.bound.value for id, chosen in shared.items() if chosen.bound.value is not None}
+    if len(values) == len(_SHARES):
+        return shared[min(values, key=values.__getitem__)]
+    return _at_share(run, next(iter(values or _SHARES)), 1)
+
+
+def _at_share(run: Run, id: str, share: float) -> Guarantee:
+    # Where the share underflows, δ stays the least float there is.
+    settings = replace(run.settings, delta=share * run.settings.delta or run.settings.delta)
+    return Guarantee(id, BOUNDS[id].compute(replace(run, settings=settings)))

@@ -1,0 +1,67 @@
+"""Bounds that are not the paper's. All of them allow training errors."""
+
+from functools import partial
+
+import numpy as np
+
+from margincv.bounds.capacity import fixed_class
+from margincv.bounds.conditions import (
+    UnmetConditionError,
+    fresh_unlabelled_rows,
+    random_folds,
+    require,
+    unfixed_features,
+)
+from margincv.bounds.verdict import Limit
+from margincv.learners.classes import Linear
+from margincv.methods import UNLABELLED, Run
+from margincv.theory import binomial, uniform
+
+
+def uniform_margin(run: Run) -> Limit:
+    """Theorem A at its best γ. It reads the final fit alone, so neither the folds nor the γ and η settings matter."""
+    n, known = len(run.data), fixed_class(run, [run.folds.final_facts])
+    log2_cover = partial(known.capacity.log2_cover, k=2 * n)
+    best = uniform.at_best_margin(run.folds.final_margins, known.delta, log2_cover)
+    return Limit(best.value, best.errors / n, log2_cover(best.gamma / 4), best.gamma)
+
+
+def test_set(run: Run) -> Limit:
+    random_folds(run)
+    rows = int(run.folds.held_out.sizes[-1])
+    errors = int(np.count_nonzero(run.folds.held_out.losses[-rows:]))
+    return Limit(binomial.clopper_pearson(rows, errors, run.settings.delta), errors / rows)
+
+
+def cv_union(run: Run, share: float = 1.0) -> Limit:
+    """At this `share` of δ."""
+    random_folds(run)
+    sizes, errors = run.folds.held_out.sizes, run.folds.held_out.counts()
+    return Limit(binomial.fold_union(sizes, errors, share * run.settings.delta), float(np.mean(errors / sizes)))
+
+
+def transfer(run: Run) -> Limit:
+    """The fold models' bound, plus a limit on how often the final model disagrees with them, each at δ/2."""
+    folds = cv_union(run, share=0.5)
+    fresh_unlabelled_rows(run)
+    signs = np.signbit(run.folds.probed[UNLABELLED])
+    disagreement = float(np.mean(signs[:-1] != signs[-1]))
+    limit = binomial.mean_limit(disagreement, signs.shape[1], run.settings.delta / 2)
+    return Limit(folds.value + limit, folds.estimate + disagreement)
+
+
+def compression(run: Run) -> Limit:
+    """Needs an SVM on fixed features, solved to its one optimum."""
+    require(
+        run.learner.compresses,
+        "Only a support vector machine is fixed by a few of its rows, as this bound needs; choose one of the SVMs.",
+    )
+    unfixed = unfixed_features(run.design, any_levels=isinstance(run.learner.function_class(run.params), Linear))
+    require(not unfixed, unfixed)
+    n, final = len(run.data), run.folds.final_facts
+    require(final.converged, "The final fit did not converge, and the bound is about the optimum; try a smaller C.")
+    if final.active_rows is None:
+        raise UnmetConditionError(
+            "The final fit may have more than one optimum, and the bound needs exactly one; try a larger C."
+        )
+    return Limit(binomial.compression(n, final.active_rows, run.settings.delta), final.active_rows / n)
