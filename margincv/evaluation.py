@@ -29,12 +29,11 @@ from margincv.parameters import Params
 from margincv.settings import Settings
 from margincv.splits import cut_folds, stratified_folds
 from margincv.streams import stream
-from margincv.truth import FRESH_ROWS, Truth, fresh_rows, measure_truth, truth_probe
+from margincv.truth import FRESH_ROWS, UNLABELLED_ROWS, Truth, fresh_rows, measure_truth, truth_probe
 
 METHODS: tuple[Method[object], ...] = (HEADLINE, *ESTIMATES.values(), *INTERVALS.values(), *BOUNDS.values())
 
 # Every fit scores every unlabelled point, so their number falls as the folds grow.
-_FRESH_UNLABELLED = 5000
 _MAX_UNLABELLED_SCORES = 2_000_000
 
 
@@ -250,7 +249,7 @@ def _schemes(chosen: set[str]) -> list[Scheme]:
 def _unlabelled_probe(data: Dataset, m: int) -> dict[str, Probe]:
     points = data.unlabelled
     if points is None and data.population:
-        points = fresh_rows(data.population, _FRESH_UNLABELLED, UNLABELLED).features
+        points = fresh_rows(data.population, UNLABELLED_ROWS, UNLABELLED).features
     rows = slice(max(1, _MAX_UNLABELLED_SCORES // (m + 1)))
     return {UNLABELLED: Probe(points, [rows] * (m + 1))} if points else {}
 

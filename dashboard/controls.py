@@ -1,0 +1,115 @@
+"""A widget for a `Parameter`, tied to its key in the link."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard import state
+from margincv.display import number
+from margincv.parameters import Parameter
+
+
+def control(parameter: Parameter, key: str | None = None, *, show: Callable[[Any], str] | None = None) -> Any:
+    """Draw the widget that suits the parameter, and return its value. `show` writes a slider's values.
+
+    The label and help are Markdown, so they must not hold users' text. The labels of `choices` may.
+    """
+    key = key or parameter.name
+    value = state.get(parameter, key)
+    if parameter.kind is bool:
+        st.toggle(parameter.label, **_bound(parameter, key, value))
+    elif parameter.choices:
+        # Streamlit takes None for "nothing selected".
+        labels = ({"none": parameter.unset} if parameter.unset else {}) | dict(parameter.choices)
+        bound = _bound(parameter, key, "none" if value is None else value)
+        st.selectbox(parameter.label, list(labels), format_func=labels.__getitem__, **bound)
+    elif parameter.kind is str:
+        st.text_input(parameter.label, **_bound(parameter, key, value))
+    elif len(steps := _steps(parameter, value)) > 1:
+        text = partial(_step_label, parameter, show or step_text)
+        st.select_slider(parameter.label, steps, format_func=text, **_bound(parameter, key, _step(value)))
+    else:
+        whole = parameter.kind is int
+        bound = _bound(parameter, key, value if whole or value is None else float(value))
+        st.number_input(parameter.label, step=1 if whole else 1.0, format="%d" if whole else "%g", **bound)
+    return value
+
+
+def switch(parameter: Parameter, key: str | None = None) -> Any:
+    """A few choices, all in view. Their labels are Markdown."""
+    key = key or parameter.name
+    value = state.get(parameter, key)
+    options: dict[str, Any] = {"format_func": parameter.choices.__getitem__, "required": True}
+    st.segmented_control(parameter.label, list(parameter.choices), **options, **_bound(parameter, key, value))
+    return value
+
+
+def several(parameter: Parameter, key: str | None = None) -> list[str]:
+    """Any number of the `choices`. The default, like the text in the link, is their ids joined by commas."""
+    key = key or parameter.name
+    ids = _listed(state.get(replace(parameter, choices={}), key))
+    if any(id not in parameter.choices for id in ids):
+        state.notify(f"{parameter.label} named something that is not on offer; its default is used instead.")
+        state.put({key: parameter.default})
+        ids = _listed(state.get(replace(parameter, choices={}), key))
+    bound = _bound(parameter, key, ids, lambda chosen: ",".join(chosen) or ",")
+    st.multiselect(parameter.label, list(parameter.choices), format_func=parameter.choices.__getitem__, **bound)
+    return ids
+
+
+def folded(
+    title: str,
+    parameters: Sequence[Parameter],
+    prefix: str = "",
+    show: Mapping[str, Callable[[Any], str]] | None = None,
+) -> dict[str, Any]:
+    """Controls that fold away, by name. Their keys are `prefix` plus their names."""
+    if not parameters:
+        return {}
+    box = st.expander(title, key=f"folded:{title}", on_change="rerun")
+    if box.open:
+        with box:
+            return {p.name: control(p, prefix + p.name, show=(show or {}).get(p.name)) for p in parameters}
+    return {p.name: state.get(p, prefix + p.name) for p in parameters}
+
+
+def step_text(value: float) -> str:
+    return f"{value:,.0f}" if value == round(value) and abs(value) < 1e12 else number(value)
+
+
+def _listed(text: str) -> list[str]:
+    return list(dict.fromkeys(id for id in text.split(",") if id))
+
+
+def _step(value: float | None) -> float:
+    """A slider's option. "Unset" is its far end, as in "no limit"."""
+    return float("inf") if value is None else float(value)
+
+
+def _steps(parameter: Parameter, value: float | None) -> list[float]:
+    if not parameter.steps:
+        return []
+    allowed = [step for step in parameter.steps if step is not None and parameter.low <= step <= parameter.high]
+    return sorted({*map(_step, allowed), _step(value), *([_step(None)] if parameter.unset else [])})
+
+
+def _step_label(parameter: Parameter, show: Callable[[Any], str], step: float) -> str:
+    return str(parameter.unset) if step == _step(None) else show(step)
+
+
+def _bound(
+    parameter: Parameter, key: str, value: object, stored: Callable[[Any], object] | None = None
+) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and write its changes under `key`."""
+    widget = f"control:{key}"
+    if widget not in st.session_state or st.session_state[widget] != value:
+        st.session_state[widget] = value
+
+    def store() -> None:
+        new = st.session_state[widget]
+        state.put({key: stored(new) if stored else None if new == _step(None) else new})
+
+    return {"key": widget, "on_change": store, "help": parameter.help}

@@ -1,0 +1,31 @@
+"""Settings that open with one click, as they would stand in a link."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from dashboard import state
+
+Values = Mapping[str, object]
+
+GUARANTEE: Values = {
+    "data": "planted_margin",
+    "planted_margin.n": 3000,
+    "learner": "linear_svm",
+    "linear_svm.hard_margin": True,
+    "m": 3,
+    "gamma": 0.2,
+}
+REAL_DATA: Values = {"data": "sonar", "learner": "rbf_svm", "rbf_svm.hard_margin": True, "gamma": 0.005}
+ONE_ERROR: Values = {"data": "breast_cancer", "learner": "logistic", "gamma": 0.05}
+
+EXAMPLES = {"The guarantee at work": GUARANTEE, "Real data": REAL_DATA, "One training error too many": ONE_ERROR}
+
+
+def show_buttons() -> None:
+    for title, values in EXAMPLES.items():
+        st.button(title, on_click=_open, args=(values,))
+
+
+def _open(values: Values) -> None:
+    state.start_over(values)

@@ -1,0 +1,44 @@
+"""What every page has around it: navigation, the sidebar, the tour, notices and errors."""
+
+from collections.abc import Mapping
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import layout, sidebar, state, tour
+from dashboard.data_source import rows_key
+from margincv.errors import InputError, TooManyRowsError
+from margincv.report.markup import STYLE
+
+_PAGE_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8")
+
+
+def serve(titles: Mapping[str, str]) -> None:
+    st.set_page_config(page_title="Margin CV", page_icon=str(Path(__file__).parent / "icon.svg"), layout="wide")
+    pages = {id: st.Page(partial(show_page, id), title=title, url_path=id) for id, title in titles.items()}
+    current = st.navigation(list(pages.values()), position="top")
+    if next_page := state.take_next_page():
+        st.switch_page(pages[next_page])
+    current.run()
+
+
+def show_page(id: str) -> None:
+    state.begin_run()
+    st.html(f"<style>{STYLE}{_PAGE_STYLE}</style>")
+    st.sidebar.html('<p class="brand">Margin CV</p>')
+    choice = sidebar.choose()
+    notices = st.container()
+    tour.show()
+    try:
+        import_module(f"dashboard.views.{id}").show(choice)
+    except InputError as error:
+        layout.problem(str(error))
+        if isinstance(error, TooManyRowsError):
+            label = f"Use a random {error.max_rows:,} rows"
+            st.button(label, type="primary", on_click=state.put, args=({rows_key(): error.max_rows},))
+    with notices:
+        for notice in state.take_notices():
+            layout.warning(notice)
+    state.publish()

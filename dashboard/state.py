@@ -1,0 +1,84 @@
+"""The visitor's settings, as text under stable keys. They come from the link and go back into it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from margincv.errors import InputError
+from margincv.parameters import Parameter
+
+LINK_VERSION = "1"
+
+
+def begin_run() -> None:
+    if "values" not in st.session_state:
+        values = st.query_params.to_dict()
+        version = values.pop("v", LINK_VERSION)
+        st.session_state["values"] = values
+        if version != LINK_VERSION:
+            notify(
+                f"This link is in format {version}, but this release reads format {LINK_VERSION}; check its settings."
+            )
+    st.session_state["in_use"] = {}
+
+
+def get(parameter: Parameter, key: str | None = None) -> Any:
+    """The value under `key` (by default the parameter's name), which from now on is part of the link.
+
+    A value that the parameter refuses gives way to the default, and the visitor is told.
+    """
+    key = key or parameter.name
+    values = st.session_state["values"]
+    value = parameter.default
+    if key in values:
+        try:
+            value = parameter.check(values[key])
+        except InputError:
+            notify(
+                f"{parameter.label} was set to “{values.pop(key)[:60]}”, but it must be {parameter.limits}; "
+                "its default is used instead."
+            )
+    st.session_state["in_use"][key] = _as_text(value)
+    return value
+
+
+def put(changes: Mapping[str, object]) -> None:
+    """Change settings. Call it from a widget's callback, or follow it with `st.rerun`."""
+    st.session_state["values"].update({key: _as_text(value) for key, value in changes.items()})
+
+
+def start_over(values: Mapping[str, object]) -> None:
+    """Return every setting to its default, except those given."""
+    st.session_state["values"] = {}
+    put(values)
+
+
+def go_to(page: str) -> None:
+    """Open another page at the start of the next run."""
+    st.session_state["next_page"] = page
+
+
+def take_next_page() -> str | None:
+    page: str | None = st.session_state.pop("next_page", None)
+    return page
+
+
+def notify(message: str) -> None:
+    """Say something once, at the top of the page."""
+    st.session_state.setdefault("notices", []).append(message)
+
+
+def take_notices() -> list[str]:
+    return list(dict.fromkeys(st.session_state.pop("notices", [])))
+
+
+def publish() -> None:
+    """Write the settings in use to the address bar. Defaults too, so that a link outlives a change of default."""
+    link = {"v": LINK_VERSION, **{key: text for key, text in st.session_state["in_use"].items() if text}}
+    if link != st.query_params.to_dict():
+        st.query_params.from_dict(link)
+
+
+def _as_text(value: object) -> str:
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

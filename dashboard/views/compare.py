@@ -1,0 +1,121 @@
+"""Compare: what does each estimator say, what is guaranteed, and why?"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import examples, layout, pin, state, tour, work
+from dashboard.controls import control, several
+from dashboard.sidebar import Choice
+from margincv.bounds.guarantee import RULE
+from margincv.charts.boundary import boundary_chart
+from margincv.charts.evaluation.bounds import bounds_chart
+from margincv.charts.evaluation.estimates import estimates_chart, intervals_chart
+from margincv.charts.evaluation.folds import confusion_chart, folds_chart
+from margincv.charts.evaluation.margins import margins_chart
+from margincv.charts.style import Chart
+from margincv.data.dataset import Dataset
+from margincv.display import counted
+from margincv.evaluation import METHODS, Evaluation, assess, count_fits
+from margincv.fitting import Fitter
+from margincv.learners.catalog import LEARNERS
+from margincv.parameters import Parameter
+from margincv.studies.boundary import boundary, is_planar
+from margincv.studies.separation import has_contradictions, separating_setting
+from margincv.wording.description import in_sentence
+from margincv.wording.evaluation import describe, unmet_conditions
+from margincv.wording.rows import worst_rows
+
+_MATHEMATICS = (Path(__file__).parent / "compare.md").read_text("utf-8")
+
+
+def show(choice: Choice) -> None:
+    if not tour.current():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            tour.show_start_button()
+            examples.show_buttons()
+    top, actions = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
+        further = several(_further_methods(choice.data))
+    settings = replace(choice.settings, methods=["standard", *further] if further else "standard")
+    fitter, fits = choice.fitter(), count_fits(choice.data, settings)
+    with top:
+        job = ("compare", choice.fit_key, *further)
+        result = work.run(job, lambda: assess(fitter, settings), seconds=fitter.seconds(fits), fits=fits)
+    if result is None:
+        return
+    description, pinned = describe(result), pin.pinned()
+    with top:
+        layout.lead(description)
+        _draw(estimates_chart(result, pinned))
+    with actions:
+        pin.show_buttons(result, description.title, pinned)
+        _offer_separation(result)
+    _explain(fitter, result)
+    layout.section("All the figures, as tables", lambda: layout.tables(description.tables))
+    layout.section("The mathematics", lambda: st.markdown(f"{_MATHEMATICS}\n**The guarantee at the top.** {RULE}"))
+    layout.take_away(result, description)
+
+
+def _further_methods(data: Dataset) -> Parameter:
+    choices = {
+        m.id: f"{m.label} ({counted(m.scheme.fits(data), 'fit')})" for m in METHODS if m.tier == "all" and m.scheme
+    }
+    return Parameter(
+        "further", "Add methods that need more fits", "They run only on request.", "", str, choices=choices
+    )
+
+
+def _draw(chart: Chart | None) -> None:
+    if chart:
+        layout.chart(chart)
+
+
+def _explain(fitter: Fitter, result: Evaluation) -> None:
+    _draw(bounds_chart(result))
+    unmet = unmet_conditions(result.bounds)
+    if len(unmet):
+        layout.section("Why other bounds do not apply here", lambda: layout.table("Unmet conditions", unmet))
+    left, right = st.columns(2, gap="large")
+    with left:
+        layout.chart(margins_chart(result))
+    with right:
+        layout.chart(folds_chart(result))
+    left, right = st.columns(2, gap="large")
+    with left:
+        _draw(intervals_chart(result))
+    with right:
+        layout.chart(confusion_chart(result))
+    if is_planar(result.data):
+        _show_boundary(fitter, result)
+    layout.table("The rows with the worst margins", worst_rows(result), "Look here first for wrong labels.")
+
+
+def _show_boundary(fitter: Fitter, result: Evaluation) -> None:
+    m, place = result.settings.m, st.container()
+    parameter = Parameter(
+        "fold", "Model shown", "The final model, or the one trained without a fold.", None, int, 1,
+        steps=tuple(range(1, min(m, 1000) + 1)), unset="Final model",
+    )  # fmt: skip
+    fold = control(parameter, show=lambda fold: f"Without fold {min(fold, m):,.0f}")
+    with place:
+        layout.chart(boundary_chart(result, boundary(fitter, result, fold and min(fold, m) - 1)))
+
+
+def _offer_separation(result: Evaluation) -> None:
+    if result.margins.cv > 0:
+        return
+    if has_contradictions(result.data):
+        layout.caption("No setting can separate these data: some identical rows have different labels.")
+    elif st.button("Separate the data", help="Switch to a setting that makes no training error.", type="primary"):
+        with work.stoppable("separation"):
+            found = separating_setting(result)
+        if not found:
+            layout.warning("None of the settings tried separates these data.")
+            return
+        learner, params = found
+        state.put({"learner": learner} | {f"{learner}.{name}": value for name, value in params.items()})
+        label = in_sentence(LEARNERS[learner].label)
+        state.notify(f"Switched to {label}, set to fit every training row. That need not make it a better model.")
+        st.rerun()

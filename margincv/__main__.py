@@ -1,0 +1,5 @@
+import sys
+
+from margincv.cli import main
+
+sys.exit(main())

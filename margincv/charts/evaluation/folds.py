@@ -1,0 +1,95 @@
+"""The held-out errors, fold by fold and class by class."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from margincv.arrays import Floats
+from margincv.charts import style
+from margincv.charts.style import Chart
+from margincv.display import counted, percent
+from margincv.evaluation import Evaluation
+from margincv.wording.evaluation import class_errors
+
+_MAX_BARS = 50
+# Below this many rows a fold, a bar would all but show one private row's result.
+_MIN_PRIVATE_FOLD = 5
+
+
+def folds_chart(result: Evaluation) -> Chart:
+    held_out = result.run.folds.held_out
+    errors = held_out.errors()
+    caption = "Smaller folds scatter more, so this spread is not the estimate's uncertainty."
+    if len(errors) > _MAX_BARS or (not result.data.public and held_out.sizes.min() < _MIN_PRIVATE_FOLD):
+        return Chart("The error, fold by fold", _tally(errors), caption)
+    bars = {
+        "type": "bar",
+        "x": list(range(1, len(errors) + 1)),
+        "y": errors,
+        "marker": {"color": [style.colour("cv")] * (len(errors) - 1) + [style.colour("holdout")]},
+        "text": [percent(error) for error in errors] if len(errors) <= 10 else None,
+        "textposition": "outside",
+        "hovertext": [
+            f"Fold {fold + 1}: {count:,} of {counted(size, 'row')} wrong"
+            for fold, (count, size) in enumerate(zip(held_out.counts().tolist(), held_out.sizes.tolist(), strict=True))
+        ],
+        "hoverinfo": "text",
+    }
+    truth = [result.truth.value] if result.truth else []
+    top = 1.18 * style.edge([*errors, *truth])
+    figure = style.figure(
+        [bars],
+        x={"title": {"text": "Fold (the last is the holdout)"}, "dtick": 1 if len(errors) <= 20 else 5},
+        y=style.percent_axis("Held-out error", top),
+        shapes=[style.rule("y", value, style.TRUTH_LINE) for value in truth],
+        annotations=[style.note("True<br>error", 1, value, xref="paper", xanchor="left") for value in truth],
+        margin={"l": 10, "r": 44, "t": 28, "b": 10},
+    )
+    return Chart("The error, fold by fold", figure, caption)
+
+
+def _tally(errors: Floats) -> go.Figure:
+    values, counts = np.unique(errors.round(2), return_counts=True)
+    bars = {
+        "type": "bar",
+        "x": values,
+        "y": counts,
+        "width": 0.8 * min(0.1, np.diff(values).min(initial=0.1)),
+        "marker": {"color": style.colour("cv")},
+        "hovertemplate": "%{y:,} folds have an error of %{x:.0%}<extra></extra>",
+    }
+    x = style.percent_axis("Held-out error of a fold", max(0.2, values.max()) + 0.06, -0.06)
+    return style.figure([bars], x=x, y={"title": {"text": "Folds"}})
+
+
+def confusion_chart(result: Evaluation) -> Chart:
+    counts = result.confusion
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    names = [style.plain(name, 20) for name in result.data.classes]
+    cells = [(true, predicted) for true in (0, 1) for predicted in (0, 1)]
+    heat = {
+        "type": "heatmap",
+        "z": shares * np.array([[1, -1], [-1, 1]]),
+        "zmin": -1,
+        "zmax": 1,
+        "colorscale": [
+            (0, style.faded(style.VERMILION, 0.9)),
+            (0.499, style.faded(style.VERMILION, 0.15)),
+            (0.5, style.faded(style.GREY, 0.1)),
+            (1, style.faded(style.BLUE, 0.45)),
+        ],
+        "showscale": False,
+        "xgap": 4,
+        "ygap": 4,
+        "hovertext": [[f"{counts[t, p]:,} of “{names[t]}” were called “{names[p]}”" for p in (0, 1)] for t in (0, 1)],
+        "hoverinfo": "text",
+    }
+    axis = {"tickvals": [0, 1], "ticktext": names, "showgrid": False, "zeroline": False}
+    figure = style.figure(
+        [heat],
+        x=axis | {"title": {"text": "Predicted"}},
+        y=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},
+        annotations=[
+            style.note(f"<b>{counts[t, p]:,}</b><br>{percent(shares[t, p])}", p, t, font={"size": 16}) for t, p in cells
+        ],
+    )
+    return Chart("Which class gets the mistakes", figure, class_errors(result))

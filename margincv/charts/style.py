@@ -1,0 +1,149 @@
+"""One look for every chart. Backgrounds are clear and colours mid-toned, so a figure suits light and dark alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from textwrap import wrap
+from typing import Any, Literal
+from zlib import crc32
+
+import plotly.graph_objects as go
+
+# From Okabe and Ito's and Tol's colour-blind-safe schemes.
+PALETTE = ("#1F7AC4", "#E69F00", "#009E73", "#D55E00", "#B5609A", "#56B4E9", "#7F70D6", "#999933", "#44AA99", "#CC6677")
+BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INDIGO, OLIVE, TEAL, ROSE = PALETTE
+GREY = "#7D8894"
+NEGATIVE, POSITIVE = ORANGE, BLUE
+SEQUENTIAL = ((0, "#EAF3FB"), (0.5, "#7DB8E6"), (1, "#0B4F8A"))
+
+TRUTH_LINE = {"color": GREY, "width": 2.5, "dash": "dash"}
+REFERENCE_LINE = {"color": GREY, "width": 1.2, "dash": "dot"}
+
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "modeBarButtons": [["resetScale2d", "toImage"]],
+    "toImageButtonOptions": {"scale": 2},
+}
+
+# A holdout method takes a lighter shade of its cross-validated twin.
+_COLOURS = {
+    "headline": INDIGO,
+    "resubstitution": ORANGE,
+    "holdout": SKY,
+    "cv": BLUE,
+    "margin_resubstitution": OLIVE,
+    "margin_holdout": "#5CC7A6",
+    "margin_cv": GREEN,
+    "modified_holdout": "#F0925A",
+    "modified_cv": VERMILION,
+    "tolerant_holdout": "#DB9BC6",
+    "tolerant_cv": PURPLE,
+    "loo": TEAL,
+    "repeated_cv": INDIGO,
+    "bootstrap_oob": ROSE,
+    "bootstrap_632": "#B08B4F",
+    "bootstrap_632plus": "#6E9B3C",
+    "theorem2": ORANGE,
+    "theorem5_holdout": SKY,
+    "theorem5_cv": BLUE,
+    "theorem8": "#5CC7A6",
+    "theorem9": GREEN,
+    "theorem12_holdout": "#F0925A",
+    "theorem12_cv": VERMILION,
+    "theorem13_holdout": "#C9AE80",
+    "theorem13_cv": "#B08B4F",
+    "theorem16_holdout": "#DB9BC6",
+    "theorem16_cv": PURPLE,
+    "uniform_margin": INDIGO,
+    "test_set": "#8FB0C9",
+    "cv_union": TEAL,
+    "transfer": ROSE,
+    "compression": "#6E9B3C",
+}
+
+_GRID = "rgba(125, 136, 148, 0.2)"
+_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "tickfont": {"size": 13}}
+# Streamlit replaces plotly's default template with placeholders that only its own pages can read.
+_TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The title and caption are plain text, shown above the figure."""
+
+    title: str
+    figure: go.Figure
+    caption: str = ""
+
+
+def colour(method: str) -> str:
+    return _COLOURS.get(method) or PALETTE[crc32(method.encode()) % len(PALETTE)]
+
+
+def symbol(method: str) -> str:
+    return "diamond" if "holdout" in method else "square" if "resubstitution" in method else "circle"
+
+
+def faded(hex_colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def plain(text: object, width: int | None = None) -> str:
+    """Text that plotly shows as it is, in lines of at most `width`. Users' text must pass through here."""
+    lines = wrap(str(text), width, break_on_hyphens=False) if width else [str(text)]
+    # Plotly reads tags and entities, %{…} in templates and $…$ as TeX.
+    return "<br>".join(escape(line, quote=False).replace("%{", "%&#123;").replace("$", "&#36;") for line in lines)
+
+
+def figure(
+    traces: Sequence[Any], *, x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any
+) -> go.Figure:
+    """A figure in the house style. Pass traces, shapes and annotations as dicts, all at once: it is the quickest."""
+    base = {
+        "template": _TEMPLATE,
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 28, "b": 10},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "font": {"size": 13},
+        "hoverlabel": {"align": "left"},
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        # A drag scrolls the page on a phone; it should not zoom.
+        "dragmode": False,
+    }
+    return go.Figure(list(traces), base | layout | {"xaxis": _AXIS | x, "yaxis": _AXIS | y})
+
+
+def percent_axis(title: str, top: float | None = None, bottom: float = 0.0) -> dict[str, Any]:
+    span = {"rangemode": "tozero"} if top is None else {"range": [bottom, top]}
+    return {"title": {"text": title}, "tickformat": ".2~%", **span}
+
+
+def edge(main: Iterable[float], others: Iterable[float] = ()) -> float:
+    """Where an axis of errors ends: past the `main` values, and past any `others` that would not flatten them."""
+    needed = max([0.02, *main])
+    return max([needed, *(value for value in others if value < 1 and value <= 4 * needed)])
+
+
+def rule(axis: Literal["x", "y"], value: float, line: dict[str, Any]) -> dict[str, Any]:
+    """A shape: a line right across the plot at this value of `axis`."""
+    other = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": value, f"{axis}1": value, f"{other}0": 0, f"{other}1": 1}
+    return {"type": "line", f"{other}ref": "paper", "line": line, "layer": "below", **ends}
+
+
+def note(text: str, x: float, y: float, **placing: Any) -> dict[str, Any]:
+    """An annotation with no arrow."""
+    return {"text": text, "x": x, "y": y, "showarrow": False, **placing}
+
+
+def spread(positions: Sequence[float], gap: float, top: float) -> list[float]:
+    """Heights for line labels, near `positions`, at least `gap` apart and no higher than `top`."""
+    order = sorted(range(len(positions)), key=positions.__getitem__)
+    placed, floor = list(positions), -float("inf")
+    for rank, index in enumerate(order):
+        floor = placed[index] = min(max(positions[index], floor + gap), top - gap * (len(order) - 1 - rank))
+    return placed

@@ -1,0 +1,76 @@
+"""The `margincv` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from margincv.errors import InputError
+
+COMMANDS = {
+    "evaluate": "estimate and bound one learner's error",
+    "compare": "tell which of several learners is better",
+    "sweep": "follow the estimates and bounds as a setting moves",
+    "trial": "score the estimators against the true error",
+    "bound": "work out what a theorem promises, with no data",
+    "list": "list the data sets, learners and methods",
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see '{self.prog} --help'.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = parse(sys.argv[1:] if argv is None else argv)
+        if args.command:
+            from margincv.cli.output import run_and_print
+
+            run_and_print(import_module(f"margincv.cli.{args.command}").run, args)
+        else:
+            _open_dashboard(args)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does; without this Python complains again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 0
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    parser = _Parser(
+        prog="margincv",
+        description="How wrong will this classifier be, and how far can you trust that figure? "
+        "With no command, opens the dashboard.",
+    )
+    parser.add_argument("--port", type=int, help="the dashboard's port (default: 8501, or the next free one)")
+    parser.add_argument("--address", help="the address to listen on (default: 127.0.0.1); there is no login")
+    parser.add_argument("--allow-host", action="append", metavar="NAME", help="a name by which visitors reach it")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
+        # Only the command in use is imported.
+        if name in argv:
+            import_module(f"margincv.cli.{name}").add_arguments(command)
+    return parser.parse_args(argv)
+
+
+def _open_dashboard(args: Namespace) -> None:
+    from streamlit.web import cli
+
+    from margincv.paths import APP_ROOT
+
+    hosts = ["localhost", "127.0.0.1", *args.allow_host] if args.allow_host else []
+    chosen = {"port": args.port, "address": args.address, "headless": args.no_browser or None}
+    options = [f"--server.{name}={value}" for name, value in chosen.items() if value is not None]
+    cli.main(["run", str(APP_ROOT / "app.py"), *options, *(f"--server.allowedHosts={host}" for host in hosts)])
