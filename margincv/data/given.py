@@ -11,6 +11,7 @@ from margincv.arrays import Floats, Indices
 from margincv.data.dataset import Dataset
 from margincv.data.features import Features, as_features
 from margincv.data.limits import check_shape
+from margincv.data.unlabelled import check_fresh
 from margincv.errors import InputError
 
 
@@ -76,4 +77,5 @@ def _matching(unlabelled: Features, features: Features) -> Features:
             f"The unlabelled rows have the columns {', '.join(unlabelled.names)}, but they need X's columns "
             f"in the same order and types: {', '.join(features.names)}."
         )
+    check_fresh(unlabelled, features)
     return unlabelled

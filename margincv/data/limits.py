@@ -2,9 +2,19 @@
 
 from margincv.errors import InputError
 
+MEGABYTE = 2**20
+MAX_BYTES = 250 * MEGABYTE
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 120_000_000
+
+
+def check_size(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{what} is {-(-size // MEGABYTE):,} MB, but the limit is {MAX_BYTES // MEGABYTE} MB; "
+            "use a part of it, or save it as Parquet."
+        )
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -1,10 +1,21 @@
-"""`margincv.load`: a name in, a data set out."""
+"""`margincv.load`: a file, a DataFrame or a name in, a data set out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from margincv.data.bundled import BUNDLED, load_bundled
-from margincv.data.dataset import Dataset
+from margincv.data.dataset import Dataset, Origin
 from margincv.data.limits import MAX_ROWS
+from margincv.data.options import Reading, Task
+from margincv.data.ranges import with_ranges
+from margincv.data.reading.upload import Upload, open_file
 from margincv.data.synthetic import SOURCES
-from margincv.errors import unknown_name
+from margincv.errors import InputError, unknown_name
 from margincv.parameters import Parameter, Params, resolve
 from margincv.streams import SEED
 
@@ -13,17 +24,99 @@ ROWS = Parameter(
     steps=(20, 40, 60, 100, 150, 200, 300, 600, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000),
 )  # fmt: skip
 
+Source = str | PathLike[str] | Upload | pd.DataFrame
 
-def load(source: str, *, n: int | None = None, seed: int = 0, params: Params | None = None) -> Dataset:
-    """Load a bundled set or draw from a synthetic source.
 
-    `n` is the number of rows to draw, or the size of a uniform subsample. `params` are a source's.
+def load(
+    source: Source,
+    *,
+    label: str | int | None = None,
+    positive: object = None,
+    threshold: float | None = None,
+    group: str | int | None = None,
+    keep: str | Sequence[str | int] | None = None,
+    drop: str | Sequence[str | int] | None = None,
+    repeats: str | None = None,
+    ranges: Mapping[str, Sequence[float]] | Sequence[float] | None = None,
+    unlabelled: Source | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header: int | str | None = None,
+    footer: int | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    missing: object = None,
+    types: Mapping[str, str] | None = None,
+    n: int | None = None,
+    seed: int = 0,
+    params: Params | None = None,
+) -> Dataset:
+    """Read and check a table, load a bundled set, or draw from a synthetic source.
+
+    `source` is a path, an `Upload`, a DataFrame, or the name of a bundled set or synthetic source.
+    `positive` (one value or several) or `threshold` (the least positive value) makes two classes of `label`.
+    `group`, `keep`, `drop` and `repeats` overrule the checks, and `sheet` to `types` the reader; the result's
+    `notes` and `left_out` say what those decided. `ranges` declares (low, high) for all numeric columns, or by name.
+    `unlabelled` is a second table of fresh rows, for the transfer bound.
+    `n` is the number of rows to draw, or the size of a uniform subsample. `params` are a synthetic source's.
     """
+    # Both classes check what they are given and bring it to one form.
+    checked: tuple[Any, Any] = Reading, Task
+    reading = checked[0](
+        sheet=sheet, encoding=encoding, delimiter=delimiter, header=header, footer=footer, decimal=decimal,
+        dates=dates, missing=missing, types=types,
+    )  # fmt: skip
+    task = checked[1](
+        label=label, positive=positive, threshold=threshold, group=group, keep=keep, drop=drop, repeats=repeats,
+        ranges=ranges,
+    )  # fmt: skip
     n, seed = ROWS.check(n), SEED.check(seed)
-    if source in SOURCES:
+    if isinstance(source, str) and source in SOURCES:
+        _refuse_file_options(source, {**reading.given(), **task.given(), "unlabelled": unlabelled})
         return SOURCES[source].population(params).sample(n or SOURCES[source].rows, seed)
-    if source not in BUNDLED:
-        raise unknown_name("data set", source, [*BUNDLED, *SOURCES])
-    resolve(source, (), params)
-    data = load_bundled(source)
+    resolve("table", (), params)
+    if isinstance(source, str) and source in BUNDLED:
+        _refuse_file_options(source, {**reading.given(), **task.given(), "unlabelled": unlabelled, "ranges": None})
+        data = _bundled(source, task)
+    else:
+        data = _own_table(source, reading, task, unlabelled)
     return data if n is None else data.resized(n, seed)
+
+
+def _refuse_file_options(name: str, options: Mapping[str, object]) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(f"The {option} option is for your own tables, but {name} is built in; leave it out.")
+
+
+def _bundled(name: str, task: Task) -> Dataset:
+    data = load_bundled(name)
+    if not task.ranges:
+        return data
+    return replace(with_ranges(data, task.ranges, data.features.names), origin=Origin(name, task.given()))
+
+
+def _own_table(source: Source, reading: Reading, task: Task, unlabelled: Source | None) -> Dataset:
+    from margincv.data.own import own_dataset
+    from margincv.data.preparation import make_plan
+    from margincv.data.reading.files import read_table
+
+    table = read_table(_opened(source), reading)
+    data = own_dataset(make_plan(table, task), reading, task, None if unlabelled is None else _opened(unlabelled))
+    if data.origin is None or isinstance(source, pd.DataFrame):
+        return replace(data, origin=None)
+    extra = {"unlabelled": fspath(unlabelled)} if isinstance(unlabelled, str | PathLike) else {}
+    name = source.name if isinstance(source, Upload) else fspath(source)
+    return replace(data, origin=Origin(name, {**data.origin.options, **extra}))
+
+
+def _opened(source: object) -> Upload | pd.DataFrame:
+    if isinstance(source, Upload | pd.DataFrame):
+        return source
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"The data are a {type(source).__name__}, but load takes a path, a name or a DataFrame.")
+    path = Path(source).expanduser()
+    if str(source).isidentifier() and len(str(source)) < 100 and not path.exists():
+        raise unknown_name("file or data set", str(source), [*BUNDLED, *SOURCES])
+    return open_file(path)

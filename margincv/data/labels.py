@@ -1,0 +1,114 @@
+"""Which column is the label, and which of its values are positive."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from margincv.arrays import Flags, Floats
+from margincv.data.checks.identifiers import useless
+from margincv.data.checks.repeats import first_copies
+from margincv.data.notes import listed, quoted
+from margincv.data.options import Task
+from margincv.data.spelling import find_name, words
+from margincv.data.table import Column, Table
+from margincv.errors import InputError
+
+# The surest first.
+_NAMES = (
+    "label", "target", "y", "outcome", "class", "diagnosis", "response", "result", "survived", "churn", "churned",
+    "fraud", "spam", "default", "attrition", "species", "status",
+)  # fmt: skip
+_MAX_CLASSES = 30
+
+
+def suggest_label(table: Table) -> str:
+    """A column named like a label, else a two-valued one at either end or alone, else the last."""
+    ends = list(table.columns.items())
+    names = [name for name, column in ends if not column.has_at_most(1)] or list(table.columns)
+    while len(names) > 1 and useless(names[-1], table.columns[names[-1]]):
+        names.pop()
+    binary = [name for name in names if table.columns[name].has_at_most(2)]
+    ranks = {name: _NAMES.index(word) for name in names if (word := "".join(words(name)).removeprefix("is")) in _NAMES}
+    named = [name for name in sorted(ranks, key=ranks.__getitem__) if table.columns[name].has_at_most(_MAX_CLASSES)]
+    named = [name for name in named if ranks[name] < 2] + [name for name in named if name in binary] + named
+    if named and (named[0] in binary or ranks[named[0]] < 5 or names[-1] not in binary):
+        return named[0]
+    if names[-1] not in binary and (len(binary) == 1 or binary[:1] == ["column 0"]):
+        return binary[0]
+    return names[-1]
+
+
+def label_values(label: Column) -> list[str]:
+    """The different values as people would write them, in the order of `label.codes`."""
+    rows = first_copies(label.codes)
+    rows = rows[label.codes[rows] >= 0]
+    return label.shown(rows[np.argsort(label.codes[rows])])
+
+
+def two_classes(table: Table, name: str, task: Task) -> tuple[Floats, tuple[str, str]]:
+    """Signs and class names, for a table in which every row has a label."""
+    label = table.columns[name]
+    if task.threshold is not None:
+        positive, classes = _by_threshold(name, label, task.threshold)
+    else:
+        values = label_values(label)
+        if len(values) < 2:
+            raise InputError(f"The label {quoted(name)} has the one value {listed(values)}, but it needs two.")
+        if len(values) > 2 and not task.positive:
+            raise _too_many_values(table, name, values, task)
+        positive, classes = _by_values(name, label, values, task.positive or values[1:])
+    return np.where(positive, 1.0, -1.0), classes
+
+
+def _by_threshold(name: str, label: Column, threshold: float) -> tuple[Flags, tuple[str, str]]:
+    if label.kind != "number":
+        raise InputError(f"A threshold needs numbers, but the label {quoted(name)} has none; choose positive values.")
+    low, high = label.numbers.min(), label.numbers.max()
+    if not low < threshold <= high:
+        raise InputError(
+            f"threshold is {threshold:.15g}, which leaves one class, since a label of at least that is positive; "
+            f"choose one above {low:.15g} and at most {high:.15g}."
+        )
+    return label.numbers >= threshold, (f"below {threshold:.15g}", f"{threshold:.15g} or more")
+
+
+def _by_values(name: str, label: Column, values: list[str], wanted: Sequence[str]) -> tuple[Flags, tuple[str, str]]:
+    chosen = {value for text in wanted for value in _find_values(name, label, text, values)}
+    positive, negative = [v for v in values if v in chosen], [v for v in values if v not in chosen]
+    if not negative:
+        raise InputError(f"Every value of the label {quoted(name)} is positive, but one must not be; choose fewer.")
+    names = _class_name(negative, "the other values"), _class_name(positive, "the chosen values")
+    return np.array([value in chosen for value in values])[label.codes], names
+
+
+def _find_values(name: str, label: Column, text: str, values: list[str]) -> list[str]:
+    """The value that `text` names, or the several that it lists with commas."""
+    try:
+        wanted = f"{float(text) + 0.0:.15g}" if label.kind == "number" else text
+    except ValueError:
+        wanted = text
+    try:
+        return [find_name(f"value of {quoted(name)}", wanted, values)]
+    except InputError:
+        if "," not in text:
+            raise
+    return [value for part in text.split(",") for value in _find_values(name, label, part, values)]
+
+
+def _class_name(values: list[str], many: str) -> str:
+    return ", ".join(values) if len(values) <= 5 else many
+
+
+def _too_many_values(table: Table, name: str, values: list[str], task: Task) -> InputError:
+    label = table.columns[name]
+    counts = np.bincount(label.codes)
+    rarest, slip = int(counts.argmin()), ""
+    if len(values) <= 4 and counts[rarest] <= max(1, len(table) / 100):
+        row = int(np.argmax(label.codes == rarest))
+        cause = "may be cut off" if row == len(table) - 1 else "may be a slip"
+        slip = f" ({quoted(values[rarest])} in {table.place(row)} {cause})"
+    fix = "the positive values or a threshold" if label.kind == "number" else "the positive values"
+    return InputError(
+        f"The label {quoted(name)} has {len(values):,} values, {listed(values, 8)}{slip}, but a task has two "
+        f"classes; choose {fix}{'' if task.label else ', or another label'}."
+    )

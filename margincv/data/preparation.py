@@ -1,0 +1,125 @@
+"""A table and a task in; a data set out, with every decision that was made on the way."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from margincv.arrays import Floats, Indices
+from margincv.data.checks.order import balance_notes, order_notes
+from margincv.data.checks.repeats import are_copies, copy_numbers, first_copies, join_groups
+from margincv.data.dataset import Dataset
+from margincv.data.labels import suggest_label, two_classes
+from margincv.data.notes import Note, listed, quoted
+from margincv.data.options import Task
+from margincv.data.ranges import with_ranges
+from margincv.data.roles import Roles, assign_roles, group_numbers
+from margincv.data.table import Table, find_column
+from margincv.display import counted
+from margincv.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The rows that take part, as a table and as places from 0 in the one that was read, and what was decided."""
+
+    table: Table
+    rows: Indices
+    y: Floats
+    classes: tuple[str, str]
+    roles: Roles
+    groups: Indices | None
+    notes: tuple[Note, ...]
+
+
+def choose_label(table: Table, task: Task) -> str:
+    return suggest_label(table) if task.label is None else find_column(task.label, table.columns)
+
+
+def make_plan(table: Table, task: Task) -> Plan:
+    label = choose_label(table, task)
+    rows = np.flatnonzero(~table.usable(label).missing)
+    notes = [*table.notes, *_label_notes(table, label, rows, task)]
+    table = table.take(rows)
+    y, classes = two_classes(table, label, task)
+    roles = assign_roles(table, label, y, task)
+    if task.repeats == "one" and roles.inputs:
+        kept = first_copies(copy_numbers([y, *(table.columns[name].values for name in roles.inputs)]))
+        text = f"One copy of each repeated row was kept, which left out {counted(len(y) - len(kept), 'row')}."
+        notes.append(Note(text, "To undo that, leave the repeats option out."))
+        table, rows, y = table.take(kept), rows[kept], y[kept]
+    groups, group_notes = _groups(table, y, roles, task.repeats)
+    notes += [*_remarks(table, roles), *group_notes, *roles.notes, *order_notes(table.columns, y), *balance_notes(y)]
+    return Plan(table, rows, y, classes, roles, groups, tuple(notes))
+
+
+def make_dataset(plan: Plan, task: Task) -> Dataset:
+    table, roles = plan.table, plan.roles
+    if not roles.inputs:
+        name, why = next(iter(roles.left_out.items()))
+        raise InputError(f"No column is left to predict from. {quoted(name)}, for one, was left out: {why}")
+    data = Dataset(
+        table.features(roles.inputs),
+        plan.y,
+        plan.classes,
+        title=table.name,
+        label=roles.label,
+        groups=plan.groups,
+        levels={name: levels for name in roles.inputs if (levels := table.columns[name].levels)},
+        row_numbers=plan.rows + 1,
+        left_out={name: str(note) for name, note in roles.left_out.items()},
+        notes=tuple(map(str, plan.notes)),
+    )
+    return with_ranges(data, task.ranges, table.columns)
+
+
+def _label_notes(table: Table, label: str, rows: Indices, task: Task) -> list[Note]:
+    if not len(rows):
+        raise InputError(f"The label {quoted(label)} has no values; choose another column.")
+    notes = []
+    if task.label is None:
+        notes.append(Note(f"Column {quoted(label)} was taken as the label.", "To change it, set the label option."))
+    if len(rows) < len(table):
+        first = table.place(int(np.argmax(table.columns[label].missing)))
+        notes.append(Note(f"{counted(len(table) - len(rows), 'row')} had no label and did not count, from {first} on."))
+    return notes
+
+
+def _remarks(table: Table, roles: Roles) -> list[Note]:
+    """How the cells of the columns in use were read, with like remarks joined."""
+    names: defaultdict[Note, list[str]] = defaultdict(list)
+    for name in filter(None, (*roles.inputs, roles.label, roles.group)):
+        for remark in table.columns[name].remarks:
+            names[remark].append(name)
+    return [Note(remark.text.format(listed(columns)), remark.undo) for remark, columns in names.items()]
+
+
+def _groups(table: Table, y: Floats, roles: Roles, repeats: str | None) -> tuple[Indices | None, list[Note]]:
+    groups, notes = None, []
+    if roles.group:
+        groups = group_numbers(table.columns[roles.group])
+        if groups.max() + 1 == len(y):
+            groups = None
+        else:
+            text = (
+                f"Rows with the same {quoted(roles.group)} stay in one fold ({counted(int(groups.max()) + 1, 'group')}),"
+                " so the error is that on new groups. Guarantees need independent rows, and do not apply."
+            )
+            notes.append(Note(text, roles.left_out[roles.group].undo))
+    if repeats in ("one", "independent") or not roles.inputs:
+        return groups, notes
+    columns = [table.columns[name].values for name in roles.inputs]
+    copies = copy_numbers(columns)
+    surplus = len(y) - int(copies.max()) - 1
+    if not surplus:
+        return groups, notes
+    repeated = f"The inputs of an earlier row come again in {counted(surplus, 'row')}"
+    if not repeats and not are_copies(columns, y, copies):
+        text = f"{repeated}: too few to move the estimate, or no more than chance explains. They count as independent."
+        return groups, [*notes, Note(text, "To keep them in one fold, set the repeats option to together.")]
+    note = Note(
+        f"{repeated}. Copies stay in one fold, so that no model is tested on a row that it trained on.",
+        "To keep one copy, which brings the guarantees back, set the repeats option to one; "
+        "if they are separate cases, set it to independent.",
+    )
+    return copies if groups is None else join_groups(groups, copies), [*notes, note]

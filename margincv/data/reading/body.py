@@ -1,0 +1,147 @@
+"""The rows and columns of data in a grid of text: no titles, totals, notes, empty rows or second headers."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from margincv.arrays import Indices
+from margincv.data.notes import Note
+from margincv.data.options import Reading
+from margincv.data.reading.delimited import ragged_line
+from margincv.data.reading.grid import Cells, Grid
+from margincv.data.reading.layout import Layout, find_layout, is_value, rows_between, telling_columns
+from margincv.data.reading.numbers import parse_number
+from margincv.display import counted
+from margincv.errors import InputError
+
+_FOOTER_ROWS = 20
+_SUMMARY = re.compile(
+    r"((grand|sub|overall|column)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|suma|somme|soma|average|avg|mean"
+    r"|median|min(imum)?|max(imum)?|count|sd|std|st\.? ?dev|mittelwert|moyenne|итого|合计|合計)( ?\(.*\)| général)?[:.]?",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"[#*©]|```|\(?\d+ (rows?|records?)\b|(notes?|source|generated|exported|total|end of)\b", re.I)
+
+
+def find_body(grid: Grid, reading: Reading) -> Grid:
+    """The same grid with its names, and only its rows of data."""
+    layout = find_layout(grid, reading.header)
+    rows = np.arange(np.searchsorted(grid.lines, layout.start), len(grid.lines))
+    names = _fitted_names(grid, layout, rows)
+    again = _rows_equal_to(grid, rows, names) if any(names) else rows[:0]
+    rows = _without(rows, np.concatenate([again, _rows_equal_to(grid, rows, [""] * len(names))]))
+    ragged = [k for k, cells in grid.ragged.items() if k >= layout.start and "".join(cells).strip(" \t\0\x1a")]
+    end = _end(grid, rows, ragged, reading.footer)
+    for line in ragged:
+        if line < end and not grid.ragged[line][0].startswith("#") and grid.ragged[line] != layout.names:
+            raise ragged_line(line, len(grid.ragged[line]), len(names))
+    kept = rows[grid.lines[rows] < end]
+    skipped = len(rows) - len(kept) + sum(line >= end for line in ragged)
+    notes = [*grid.notes, *layout.notes]
+    if skipped and reading.footer is None:
+        text = f"{counted(skipped, 'row')} of totals or remarks, from {grid.unit} {end:,} on, did not count as data."
+        notes.append(Note(text, "To change that, set the footer option."))
+    if len(again):
+        notes.append(Note(f"The header came again in {counted(len(again), 'row')}, which did not count as data."))
+    cells = [_take(column, kept) for column in grid.cells]
+    return replace(grid, cells=cells, lines=grid.lines[kept], names=names, notes=tuple(notes))
+
+
+def _fitted_names(grid: Grid, layout: Layout, rows: Indices) -> list[str]:
+    """A header may lack a name for an empty last column, or, as R writes it, for the row names."""
+    names, width = layout.names, len(grid.cells)
+    if layout.header is None or len(names) == width or not len(rows):
+        return [*names, *[""] * width][:width]
+    if not any(names[width:]) and all(_take(cells, rows).null_count == len(rows) for cells in grid.cells[len(names) :]):
+        return [*names, *[""] * width][:width]
+    if len(names) == width - 1 and _are_row_names(_take(grid.cells[0], rows)):
+        return ["", *names]
+    raise InputError(
+        f"The header in line {layout.header:,} has {counted(len(names), 'name')}, but line {grid.lines[rows[0]]:,} "
+        f"has {counted(width, 'cell')}; mend the file, or set the delimiter or header option."
+    )
+
+
+def _are_row_names(cells: Cells) -> bool:
+    return bool(pc.count_distinct(cells).as_py() == len(cells))
+
+
+def _take(cells: Cells, rows: Indices) -> Cells:
+    """Without a copy, if the rising `rows` have no gap."""
+    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+        return cells[rows[0] : rows[-1] + 1]
+    return cells.take(rows)
+
+
+def _without(rows: Indices, dropped: Indices) -> Indices:
+    return rows[~np.isin(rows, dropped)] if len(dropped) else rows
+
+
+def _rows_equal_to(grid: Grid, rows: Indices, texts: list[str]) -> Indices:
+    for cells, text in zip(grid.cells, texts, strict=True):
+        if len(rows):
+            equal = pc.equal(pc.utf8_trim_whitespace(_take(cells, rows).fill_null("")), text)
+            rows = rows[np.asarray(equal.to_numpy(zero_copy_only=False), dtype=bool)]
+    return rows
+
+
+def _end(grid: Grid, rows: Indices, ragged: list[int], footer: int | None) -> int:
+    """The line on which the footer starts."""
+    count = _FOOTER_ROWS if footer is None else footer
+    lines = sorted([*grid.lines[rows[-count - 1 :]].tolist(), *ragged])
+    end = lines[-1] + 1 if lines else 0
+    if footer is not None:
+        return lines[max(len(lines) - footer, 0)] if footer and lines else end
+    lines = lines[-count - 1 :]
+    tail = rows_between(grid, lines[0], end, telling_columns(grid)) if lines else {}
+    for line in reversed(lines[1:]):
+        apart = line in tail and _stands_apart(line, tail)
+        if line in tail and not (apart or _is_footer(grid, rows, line, tail[line])):
+            break
+        end = line
+    return end
+
+
+def _stands_apart(line: int, tail: dict[int, list[str]]) -> bool:
+    """Whether a row is in a last block of sparse rows, with an empty row above the block."""
+    usual = max(sum(map(bool, row)) for row in tail.values())
+    while line in tail and sum(map(bool, tail[line])) <= min(2, usual / 2):
+        if line - 1 not in tail:
+            return True
+        line -= 1
+    return False
+
+
+def _is_footer(grid: Grid, rows: Indices, line: int, row: list[str]) -> bool:
+    texts = [cell for cell in row if cell]
+    if line in grid.ragged or len(texts) == 1:
+        return bool(_REMARK.match(texts[0]) or _SUMMARY.fullmatch(texts[0]))
+    above = rows[grid.lines[rows] < line]
+    columns = dict(zip(telling_columns(grid), row, strict=True))
+    words = {column: cell for column, cell in columns.items() if cell and not is_value(cell)}
+    # "Total" and "average" can be categories too, but then they occur higher up.
+    named = [k for k, cell in words.items() if _SUMMARY.fullmatch(cell) and not _occurs(grid.cells[k], above, cell)]
+    if named and (len(words) == 1 or words[named[0]].lower().endswith(("total", "totals", "total:"))):
+        return True
+    sums = [_is_sum(grid.cells[k], above, cell) for k, cell in columns.items() if cell and k not in words]
+    return len(words) <= 1 and len(above) > 4 and sum(sums) >= 2 and 2 * sum(sums) > len(sums)
+
+
+def _occurs(cells: Cells, rows: Indices, text: str) -> bool:
+    return bool(pc.any(pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(_take(cells, rows))), text.lower())).as_py())
+
+
+def _is_sum(cells: Cells, rows: Indices, text: str) -> bool:
+    """Whether a number is the sum of several above it. Typed sums are a matter for small sheets."""
+    total = parse_number(text)
+    if not total or not total.value(None) or len(rows) > 10_000:
+        return False
+    sample = filter(None, (parse_number(cell.strip()) for cell in _take(cells, rows[:50]).to_pylist() if cell))
+    if abs(total.value(None)) <= max((abs(number.value(None)) for number in sample), default=0):
+        return False
+    numbers = [number for cell in _take(cells, rows).to_pylist() if cell and (number := parse_number(cell.strip()))]
+    return any(
+        np.isclose(sum(n.value(mark) for n in numbers), total.value(mark), rtol=1e-4) for mark in ("point", "comma")
+    )

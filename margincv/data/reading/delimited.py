@@ -1,0 +1,158 @@
+"""Delimited text. Arrow cuts the lines into cells; every cell stays text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from margincv.arrays import Indices
+from margincv.data.limits import MAX_ROWS, check_shape
+from margincv.data.options import DELIMITERS
+from margincv.data.reading.grid import Grid
+from margincv.data.reading.text import count_lines
+from margincv.errors import InputError
+
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 20_000
+# Titles and notes above and below the table do not count against the limit on rows.
+_OTHER_LINES = 100
+_MAX_RAGGED = 10_000
+
+
+def read_delimited(content: bytes, delimiter: str | None) -> Grid:
+    declared = re.match(rb'"?sep=([^"\r\n\x80-\xff\0])"?[,;\t]*(?=[\r\n])', content, re.IGNORECASE)
+    if declared:
+        content, delimiter = content[declared.end() :], delimiter or declared[1].decode()
+    line_count = count_lines(content)
+    if line_count > MAX_ROWS + _OTHER_LINES:
+        check_shape(line_count, 1)
+    sample = "".join(islice(_text(content), _SAMPLE_LINES))
+    delimiter = DELIMITERS.get(delimiter, delimiter) if delimiter else _detect_delimiter(sample)
+    width = _usual_width(sample, delimiter)
+    check_shape(max(line_count - _OTHER_LINES, 1), width)
+    if delimiter == " " or f'{delimiter} "' in sample:
+        content = _without_padding(content, delimiter)
+    table, ragged = _cut(content, delimiter, width)
+    lines = _starting_lines(content, delimiter, table.num_rows + len(ragged), line_count)
+    return Grid(
+        table.columns,
+        np.delete(lines, list(ragged)),
+        unit="line",
+        ragged={int(lines[row]): cells for row, cells in ragged.items()},
+        decimal="point" if delimiter in ", " else None,
+    )
+
+
+def _text(content: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
+
+
+def _detect_delimiter(sample: str) -> str:
+    from clevercsv import Detector
+
+    # The last lines, because titles come first; runs of spaces only line columns up.
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in sample.splitlines() if line.strip()[:1] not in ("", "#")]
+    longest = max(map(len, lines), default=1)
+    tail = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines[-max(3, _SAMPLE_CHARACTERS // longest) :])
+    # Spaces are also found inside cells, so they count only where nothing else is in most lines.
+    usual = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) > len(lines)]
+    if len(usual) == 1 and (usual != [","] or " " not in tail):
+        return usual[0]
+    dialect = Detector().detect(tail, delimiters=usual or [*",;\t| "])
+    return str(dialect.delimiter) if dialect and dialect.delimiter else next(iter(usual), ",")
+
+
+def _usual_width(sample: str, delimiter: str) -> int:
+    rows = [cells for _, cells in _records(sample.encode(), delimiter, strict=False) if "".join(cells).strip()]
+    widths = Counter(len(cells) for cells in rows if not cells[0].startswith("#"))
+    # A short table can have more lines of title than of data.
+    return max(widths, key=lambda width: (width > 1, widths[width]), default=1)
+
+
+def _records(content: bytes, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line on which it starts. Slower than Arrow, but it knows the lines."""
+    lines = (re.sub(r"^ +| +(?=[\r\n]*$)", "", line) for line in _text(content)) if delimiter == " " else _text(content)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise _open_quote(line) from error
+
+
+def _open_quote(line: int) -> InputError:
+    return InputError(
+        f"Line {line:,} opens a quotation mark that is not closed at the end of its cell, so the file may be "
+        "cut off; close or remove the mark."
+    )
+
+
+def _without_padding(content: bytes, delimiter: str) -> bytes:
+    """Arrow cannot skip the spaces before a cell."""
+    rewritten = io.StringIO()
+    csv.writer(rewritten, delimiter=delimiter).writerows(c for _, c in _records(content, delimiter, strict=True))
+    return rewritten.getvalue().encode()
+
+
+def _cut(content: bytes, delimiter: str, width: int) -> tuple[Any, dict[int, list[str]]]:
+    """The records that have `width` cells, and the others by their place from 0."""
+    ragged: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip" if len(ragged) < _MAX_RAGGED else "error"
+
+    names = [str(column) for column in range(width)]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            arrow_csv.ParseOptions(
+                delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )  # fmt: skip
+    except pa.ArrowInvalid as error:
+        for line, cells in _records(content, delimiter, strict=True):
+            if line > _OTHER_LINES and len(cells) not in (0, width):
+                raise ragged_line(line, len(cells), width) from error
+        raise InputError("The file has a line too long to be a row of a table; check that it is one.") from error
+    return table, {row: _cells(text, delimiter) for row, text in ragged.items()}
+
+
+def _cells(record: str, delimiter: str) -> list[str]:
+    # Strictness comes later, where the line is known.
+    return next(csv.reader([record[: csv.field_size_limit()]], delimiter=delimiter), [])
+
+
+def _starting_lines(content: bytes, delimiter: str, records: int, line_count: int) -> Indices:
+    if records != line_count:
+        # Some cell spans lines. A stray quotation mark does that too, and swallows rows.
+        lines = np.array([line for line, _ in _records(content, delimiter, strict=True)], dtype=np.intp)
+        if len(lines) != records:
+            raise _open_quote(int(lines[np.argmax(np.diff(lines, append=line_count + 1) > 1)]))
+        return lines
+    mark = re.escape(delimiter.encode())
+    if re.search(rb'(^|%s)"[^"]*$' % mark, re.sub(rb'"[^"]*"', b"''", content[-(2**20) :].splitlines()[-1])):
+        raise _open_quote(line_count)
+    return np.arange(1, records + 1)
+
+
+def ragged_line(line: int, count: int, width: int) -> InputError:
+    cause = "the file may be cut off there" if count < width else "a cell may hold the delimiter without quotes"
+    return InputError(
+        f"Line {line:,} has {count:,} {'cell' if count == 1 else 'cells'}, but the table's rows have {width:,}; "
+        f"{cause}, so mend or remove the line."
+    )

@@ -1,0 +1,125 @@
+"""Any source in, a typed table out. The format is told from the content, whatever the file is called."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import pandas as pd
+import pyarrow as pa
+
+from margincv.data.limits import check_shape
+from margincv.data.notes import Note, listed
+from margincv.data.options import Reading
+from margincv.data.reading.body import find_body
+from margincv.data.reading.columns import Context, read_column
+from margincv.data.reading.delimited import read_delimited
+from margincv.data.reading.grid import Cells, Grid
+from margincv.data.reading.libsvm import is_libsvm, read_libsvm
+from margincv.data.reading.numbers import parse_number, shown_marks
+from margincv.data.reading.text import SAVE_AS, as_utf8
+from margincv.data.reading.typed import read_frame, read_parquet
+from margincv.data.reading.upload import Upload
+from margincv.data.reading.weka import ARFF, read_arff
+from margincv.data.spelling import spelling_key, tidy
+from margincv.data.table import Column, Table, find_column
+from margincv.errors import InputError
+
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What pandas calls an exported index when it reads or writes one.
+_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?|__index_level_\d+__)?")
+
+
+def read_table(source: Upload | pd.DataFrame, reading: Reading) -> Table:
+    return type_table(read_grid(source, reading), reading, source.name if isinstance(source, Upload) else "Your data")
+
+
+def read_grid(source: Upload | pd.DataFrame, reading: Reading) -> Grid:
+    """The rows of data, with a name or "" for each column."""
+    grid = read_frame(source) if isinstance(source, pd.DataFrame) else _by_format(source.content, reading)
+    if reading.sheet and not grid.sheets:
+        raise InputError(f"sheet is {reading.sheet!r}, but only a workbook has sheets; leave it out.")
+    if grid.names is None:
+        grid = find_body(grid, reading)
+    if not len(grid.lines):
+        raise InputError(f"The table has no row of data after its header, from {grid.unit} 1 on; it may be cut off.")
+    check_shape(len(grid.lines), len(grid.cells))
+    return grid
+
+
+def type_table(grid: Grid, reading: Reading, name: str) -> Table:
+    """Empties `grid`, so that each column's text is freed once it is read."""
+    headings = ["" if _UNNAMED.fullmatch(heading) else tidy(heading) for heading in grid.names or ()]
+    used = [k for k, cells in enumerate(grid.cells) if headings[k] or not _is_blank(cells)]
+    names, renamed = _unique_names([headings[k] for k in used])
+    places = dict(zip(names, used, strict=True))
+    kinds = {find_column(wanted, places): kind for wanted, kind in reading.types.items()}
+    context = Context("", grid.lines, grid.unit, reading, decimal=reading.decimal or _decimal_mark(grid))
+    columns = {}
+    for column_name, place in places.items():
+        levels = grid.levels.get((grid.names or [])[place], ())
+        kind = kinds.get(column_name, "verbatim" if levels else None)
+        cells, grid.cells[place] = grid.cells[place], None
+        column = read_column(cells, replace(context, name=column_name, kind=kind))
+        named = bool(headings[place]) or not any(headings)
+        columns[column_name] = replace(column, levels=_declared(levels, column), named=named)
+    if len(columns) < 2:
+        raise InputError(
+            f"From {grid.unit} {grid.lines[0]:,} on, the table has {'one' if columns else 'no'} column, but it needs "
+            f"a label and at least one input; set the delimiter option, or {SAVE_AS}."
+        )
+    return Table(name, columns, grid.lines, grid.unit, grid.notes + renamed, grid.sheets)
+
+
+def _by_format(content: bytes, reading: Reading) -> Grid:
+    if content.startswith(_WORKBOOK):
+        from margincv.data.reading.workbook import read_workbook
+
+        return read_workbook(content, reading.sheet)
+    if content.startswith(b"PAR1") and not content[4:5].isalnum() and content[4:5] not in (b",", b";", b"\t", b"_"):
+        return read_parquet(content)
+    text, notes = as_utf8(content, reading.encoding)
+    if not re.search(rb"\S", text):
+        raise InputError("The file is empty from line 1 on; choose one that holds a table.")
+    if ARFF.match(text):
+        grid = read_arff(text)
+    elif not reading.delimiter and is_libsvm(text):
+        grid = read_libsvm(text)
+    else:
+        grid = read_delimited(text, reading.delimiter)
+    return replace(grid, notes=notes)
+
+
+def _is_blank(cells: Cells) -> bool:
+    return all(str("" if cell is None else cell).strip() == "" for cell in cells[:20].to_pylist()) and all(
+        str("" if cell is None else cell).strip() == "" for cell in cells.unique().to_pylist()
+    )
+
+
+def _unique_names(headings: list[str]) -> tuple[list[str], tuple[Note, ...]]:
+    names: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for place, heading in enumerate(headings):
+        name = stem = heading or f"column {place}"
+        while name in names:
+            uses[stem] += 1
+            name = f"{stem} ({uses[stem] + 1})"
+        names[name] = None
+    note = Note(f"Several columns were named {listed(uses)}, so the later ones were numbered.")
+    return list(names), (note,) if uses else ()
+
+
+def _decimal_mark(grid: Grid) -> str | None:
+    """The mark that the first rows' numbers agree on."""
+    marks: set[str] = set()
+    for cells in grid.cells[:200]:
+        if pa.types.is_string(cells.type):
+            numbers = [parse_number(tidy(cell)) for cell in cells[:50].to_pylist() if cell]
+            if 2 * numbers.count(None) < len(numbers):
+                marks |= shown_marks(numbers)
+    return marks.pop() if len(marks) == 1 else grid.decimal
+
+
+def _declared(levels: tuple[str, ...], column: Column) -> tuple[str, ...]:
+    """A file's list of levels has no place for an empty cell, so it holds only for a column without one."""
+    complete = column.kind == "category" and not column.missing.any()
+    return tuple(sorted(dict.fromkeys(map(tidy, levels)), key=spelling_key)) if levels and complete else ()

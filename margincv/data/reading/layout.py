@@ -1,0 +1,176 @@
+"""Where the table starts in a grid of text: below any titles, with or without a header."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from margincv.data.notes import Note
+from margincv.data.options import NO_HEADER
+from margincv.data.reading.dates import is_date
+from margincv.data.reading.grid import Grid
+from margincv.data.reading.missing import is_missing_number
+from margincv.data.reading.numbers import parse_number
+from margincv.data.spelling import spelling_key, tidy
+from margincv.errors import InputError
+
+_SAMPLE_ROWS = 200
+_SAMPLE_COLUMNS = 60
+_TITLE_ROWS = 40
+_UNDO = "To change that, set the header option."
+
+Rows = Mapping[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`start` is the first line of data, and `header` the line of names."""
+
+    start: int
+    header: int | None = None
+    names: list[str] = field(default_factory=list)
+    notes: tuple[Note, ...] = ()
+
+
+def is_value(text: str) -> bool:
+    """A number or a date. "2nd" and "24h" are names far more often."""
+    number = parse_number(text)
+    return (number is not None and not (number.unit.isalpha() and " " not in text)) or is_date(text)
+
+
+def rows_between(grid: Grid, first: int, last: int, columns: list[int] | None = None) -> dict[int, list[str]]:
+    """The rows that hold anything, ragged ones too, by line."""
+    start, stop = np.searchsorted(grid.lines, [first, last + 1]).tolist()
+    cells = grid.cells if columns is None else [grid.cells[column] for column in columns]
+    regular = zip(*(column[start:stop].to_pylist() for column in cells), strict=True)
+    rows = dict(zip(grid.lines[start:stop].tolist(), map(list, regular), strict=True))
+    for line, row in grid.ragged.items():
+        if first <= line <= last:
+            rows[line] = row if columns is None else [row[k] if k < len(row) else "" for k in columns]
+    tidied = {line: [tidy(cell or "") for cell in rows[line]] for line in sorted(rows)}
+    return {line: row for line, row in tidied.items() if any(row)}
+
+
+def telling_columns(grid: Grid) -> list[int]:
+    """The columns at both ends of a wide grid say enough about its rows."""
+    used = [k for k, cells in enumerate(grid.cells) if cells.null_count < len(cells)]
+    return used if len(used) <= _SAMPLE_COLUMNS else used[: _SAMPLE_COLUMNS - 10] + used[-10:]
+
+
+class _Sample:
+    """The first rows, and what is usual in each column."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        body = list(rows.values())[min(len(rows) // 2, _TITLE_ROWS) :]
+        self.filled = median(sum(map(bool, row)) for row in body)
+        present = [[cell for cell in column if not is_missing_number(cell)] for column in zip(*body, strict=True)]
+        self.typed = [bool(cells) and 2 * sum(map(is_value, cells[:20])) > len(cells[:20]) for cells in present]
+        # A header can come again where files were joined, so equal rows count once.
+        distinct = dict.fromkeys(map(tuple, rows.values()))
+        self.counts = [Counter(map(spelling_key, column)) for column in zip(*distinct, strict=True)]
+        self.repeating = [len(cells) >= 2 * len(set(cells)) > 0 for cells in present]
+
+    def wide(self, line: int) -> bool:
+        return 2 * sum(map(bool, self.rows[line])) > self.filled
+
+    def votes(self, line: int) -> tuple[int, int, int]:
+        """How many cells look like names, like numbers in a column of numbers, and like a category below."""
+        names = values = categories = 0
+        for cell, typed, counts, repeating in zip(self.rows[line], self.typed, self.counts, self.repeating):  # noqa: B905
+            if is_missing_number(cell):
+                continue
+            if typed and is_value(cell):
+                values += 1
+            elif counts[spelling_key(cell)] > 1:
+                categories += 1
+            else:
+                names += typed or repeating
+        return names, values, categories
+
+    def heading(self, line: int) -> bool:
+        names, values, categories = self.votes(line)
+        return names > values + categories or (names > categories and self.numbered(line))
+
+    def numbered(self, line: int) -> bool:
+        """Whether the numbers in a row rise or fall steadily, as years and wavelengths do."""
+        numbers = [number.value("point") for number in map(parse_number, self.rows[line]) if number]
+        steps = [after - before for before, after in pairwise(numbers)]
+        return (
+            len(steps) >= 2 and (min(steps) > 0 or max(steps) < 0) and max(map(abs, steps)) < 1.5 * min(map(abs, steps))
+        )
+
+    def data(self, line: int) -> bool:
+        names, values, categories = self.votes(line)
+        return sum(map(bool, self.rows[line])) >= self.filled and values + categories > names
+
+
+def find_layout(grid: Grid, header: int | str | None) -> Layout:
+    if isinstance(header, int):
+        if header not in rows_between(grid, header, header):
+            raise InputError(f"header is {header:,}, but that {grid.unit} is empty or past the end; count from 1.")
+        return Layout(header + 1, header, _names(grid, header))
+    columns = telling_columns(grid) or list(range(len(grid.cells)))
+    top = min([*grid.ragged, *grid.lines[:1].tolist()], default=1)
+    rows = rows_between(grid, top, top + _SAMPLE_ROWS, columns)
+    if not rows:
+        raise InputError(f"The file is empty from {grid.unit} 1 on; choose one that holds a table.")
+    sample = _Sample(rows)
+    lines = [line for line in list(rows)[:_TITLE_ROWS] if sample.wide(line) and not _comment(grid, line)] or [*rows]
+    found = None if header == NO_HEADER else _header_line(sample, lines, grid.unit)
+    if found is None:
+        start = _first_data_line(sample, lines[0], grid)
+        guess = Note("No header was found, so the columns are numbered from 0.", _UNDO)
+        return Layout(start, notes=_skipped(rows, start, grid.unit) + (() if header else (guess,)))
+    notes = _skipped(rows, found, grid.unit)
+    if found + 1 in rows and _is_units(sample, found + 1):
+        units = Note(f"{grid.unit.capitalize()} {found + 1:,} was skipped as a second row of headings.", _UNDO)
+        return Layout(found + 2, found, _names(grid, found), (*notes, units))
+    return Layout(found + 1, found, _names(grid, found), notes)
+
+
+def _comment(grid: Grid, line: int) -> bool:
+    return line in grid.ragged and grid.ragged[line][0].startswith("#")
+
+
+def _header_line(sample: _Sample, lines: list[int], unit: str) -> int | None:
+    """The fullest row of names that does not come straight after a row of data."""
+    headings = [k for k in lines if sample.heading(k) and not (k - 1 in lines and sample.data(k - 1))]
+    data = [line for line in lines if sample.data(line)]
+    headings = [line for line in headings if sum(other < line for other in data) < 10]
+    if headings:
+        return max(headings, key=lambda line: len(set(filter(None, sample.rows[line]))))
+    first = lines[0]
+    names, values, categories = sample.votes(first)
+    counts_from_zero = sample.numbered(first) and next(filter(None, sample.rows[first])) == "0"
+    if not (values or categories) or (counts_from_zero and not sample.numbered(lines[-1])):
+        return first
+    if names and not categories:
+        raise InputError(
+            f"{unit.capitalize()} {first:,} mixes names and numbers, so it may be the header or a row of data; "
+            f"set the header option to {first} or to none."
+        )
+    return None
+
+
+def _first_data_line(sample: _Sample, first_wide: int, grid: Grid) -> int:
+    """A sparse row of values above the first full one is data, not a title."""
+    sparse = (k for k in sample.rows if k < first_wide and k not in grid.ragged and any(sample.votes(k)[1:]))
+    return next(sparse, first_wide)
+
+
+def _is_units(sample: _Sample, line: int) -> bool:
+    names, values, categories = sample.votes(line)
+    return names > 0 and not values and not categories
+
+
+def _skipped(rows: Rows, first: int, unit: str) -> tuple[Note, ...]:
+    note = Note(f"The text above {unit} {first:,} was skipped as a title.", _UNDO)
+    return (note,) if min(rows) < first else ()
+
+
+def _names(grid: Grid, line: int) -> list[str]:
+    return rows_between(grid, line, line)[line]

@@ -1,0 +1,57 @@
+"""LIBSVM's sparse text: a label, then index:value pairs. A pair that is left out is 0."""
+
+import io
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from margincv.data.limits import MAX_ROWS, check_shape
+from margincv.data.reading.grid import Grid
+from margincv.data.reading.text import count_lines
+from margincv.errors import InputError
+
+_NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_ROW = re.compile(rb"\s*%s(?:\s+qid:\d+)?(?:\s+\d{1,9}:%s)*+\s*" % (_NUMBER, _NUMBER))
+
+
+def is_libsvm(content: bytes) -> bool:
+    """Most of the first lines are rows, and some row has a pair."""
+    lines = list(_uncommented(content[: 2**20]).values())[:20]
+    rows = [line for line in lines if _ROW.fullmatch(line)]
+    return 2 * len(rows) >= len(lines) and any(b":" in row for row in rows)
+
+
+def read_libsvm(content: bytes) -> Grid:
+    from sklearn.datasets import load_svmlight_file
+
+    if (line_count := count_lines(content)) > MAX_ROWS:
+        check_shape(line_count, 1)
+    lines = _uncommented(content)
+    indices = [int(index) for line in lines.values() for index in re.findall(rb"\s(\d{1,18}):\S*\s*$", line[-80:])]
+    check_shape(len(lines), max(indices, default=0))
+    try:
+        inputs, labels = load_svmlight_file(io.BytesIO(b"\n".join(lines.values())), zero_based=True)
+    except (ValueError, OverflowError) as error:
+        place = next((place for place, line in lines.items() if not _is_row(line)), 1)
+        raise InputError(
+            f"Line {place:,} of the LIBSVM file is cut off, or is not a label and then index:value pairs in rising "
+            "order; mend or remove it."
+        ) from error
+    check_shape(inputs.shape[0], inputs.shape[1] - 1)
+    first = 0 if (inputs.indices == 0).any() else 1
+    names = ["label", *(f"x{index}" for index in range(first, inputs.shape[1]))]
+    cells = [pa.array(column) for column in (labels, *inputs.toarray(order="F").T[first:])]
+    return Grid(cells, np.array(list(lines), dtype=np.intp), "line", names)
+
+
+def _uncommented(content: bytes) -> dict[int, bytes]:
+    lines = (line.partition(b"#")[0] for line in content.splitlines())
+    return {place: line for place, line in enumerate(lines, 1) if line.strip()}
+
+
+def _is_row(line: bytes) -> bool:
+    if not _ROW.fullmatch(line):
+        return False
+    indices = [int(index) for index in re.findall(rb"\s(\d+):", line)]
+    return indices == sorted(set(indices))

@@ -1,0 +1,70 @@
+"""Bytes to UTF-8 text, and the refusal of whatever is not a table."""
+
+import codecs
+import re
+
+from margincv.data.notes import Note
+from margincv.errors import InputError
+
+SAVE_AS = "save the table as CSV, Excel, ODS, Parquet, ARFF or LIBSVM"
+
+_OTHER_TYPES = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive, which must be unpacked",
+    rb"SQLite format": "a database",
+    rb"\$FL[23]@|<stata_dta>": "an SPSS or Stata file",
+    rb"\x93NUMPY|\x80[\x02-\x05]": "a saved Python object",
+    rb"\{\\rtf": "a rich-text document",
+    rb"(?i)\s*<(!doctype|html|\?xml|table>\s*<t|table )": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
+}
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+
+
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, tuple[Note, ...]]:
+    _refuse_other_types(content.removeprefix(codecs.BOM_UTF8))
+    notes: tuple[Note, ...] = ()
+    if encoding:
+        content = _recoded(content, encoding)
+    elif not content.isascii() or b"\0" in content[:2]:
+        content, notes = _detected(content)
+    start = content[:4096]
+    if len(_CONTROL.findall(start)) > len(start) / 100 or start.count(0) > len(start) / 2:
+        raise InputError(f"The file holds binary data from line 1, not text; {SAVE_AS}.")
+    return content.removeprefix(codecs.BOM_UTF8), notes
+
+
+def _refuse_other_types(content: bytes) -> None:
+    for signature, kind in _OTHER_TYPES.items():
+        if re.match(signature, content[:1024]):
+            raise InputError(f"Line 1 shows that the file is {kind}; {SAVE_AS}.")
+
+
+def _detected(content: bytes) -> tuple[bytes, tuple[Note, ...]]:
+    from charset_normalizer import from_bytes
+
+    # Given more code pages to choose from, the detector misreads Western European files.
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise InputError(
+            f"The file is not UTF-8, UTF-16 or Western European text from line 1; set the encoding option, or {SAVE_AS}."
+        )
+    note = Note("The text was read as Western European (cp1252).", "If letters look wrong, set the encoding option.")
+    return str(match).encode(), (note,) if match.encoding == "cp1252" else ()
+
+
+def _recoded(content: bytes, encoding: str) -> bytes:
+    try:
+        return content.decode(encoding).encode()
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"Line {line:,} is not {encoding} text; change the encoding option.") from error
+
+
+def count_lines(content: bytes) -> int:
+    """With any mix of line ends."""
+    ends = content.count(b"\n")
+    if b"\r" in content:
+        ends += content.count(b"\r") - content.count(b"\r\n")
+    return ends + (not content.endswith((b"\n", b"\r")))

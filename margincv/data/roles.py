@@ -1,0 +1,99 @@
+"""What each column is for: an input, the label, the groups, or nothing."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from margincv.arrays import Floats, Indices
+from margincv.data.checks.identifiers import repeats_identifier, useless
+from margincv.data.checks.leaks import Leaks
+from margincv.data.checks.repeats import copy_numbers, first_copies
+from margincv.data.notes import Note, listed, quoted
+from margincv.data.options import Task
+from margincv.data.spelling import names_identifier, names_person
+from margincv.data.table import Column, Table, find_column
+from margincv.errors import InputError
+
+_KEEP = "To use it anyway, name it in the keep option."
+
+
+@dataclass(frozen=True)
+class Roles:
+    """`left_out` holds every column that is neither an input nor the label, the group's included."""
+
+    label: str
+    inputs: list[str]
+    group: str | None = None
+    left_out: dict[str, Note] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+
+def assign_roles(table: Table, label: str, y: Floats, task: Task) -> Roles:
+    keep, drop, group = _chosen(table, label, task)
+    leaks = Leaks(label, table.columns[label], y, len(table.columns))
+    left_out = dict.fromkeys(drop, Note("It was left out on request.", "To use it, take it out of the drop option."))
+    free = {name: c for name, c in table.columns.items() if name not in {label, group} and name not in keep | drop}
+    for name, column in free.items():
+        if reason := useless(name, column) or leaks.copy(name, column):
+            left_out[name] = Note(reason, _KEEP)
+    identifiers = _repeated_identifiers({n: c for n, c in free.items() if n not in left_out}, y)
+    if group:
+        left_out[group] = Note("It forms the groups, on request.", "To undo that, leave the group option out.")
+    elif identifiers:
+        group = identifiers[0]
+        left_out[group] = Note(
+            "It is an identifier with several rows each, so it forms the groups.",
+            "To treat the rows as independent, name it in the drop option, or in keep to use it as an input.",
+        )
+    for name in identifiers:
+        if name != group and (names_identifier(name) or _is_mostly_unique(table.columns[name])):
+            left_out[name] = Note("It is an identifier, and another column forms the groups.", _KEEP)
+    inputs = [name for name in table.columns if name != label and name not in left_out]
+    ordered = {name: left_out[name] for name in table.columns if name in left_out}
+    return Roles(label, inputs, group, ordered, _separation_notes(table, inputs, leaks))
+
+
+def group_numbers(column: Column) -> Indices:
+    """In order of first appearance. A row without a value is a group of its own."""
+    codes = np.where(column.missing, -1 - np.arange(len(column.codes)), column.codes)
+    return copy_numbers([codes.astype(float)])
+
+
+def _chosen(table: Table, label: str, task: Task) -> tuple[set[str], set[str], str | None]:
+    keep, drop = ({find_column(name, table.columns) for name in names} for names in (task.keep, task.drop))
+    group = None if task.group is None else find_column(task.group, table.columns)
+    for name in (keep & drop) | ({label, group} & keep) | ({label} & {group, *drop}):
+        raise InputError(f"Column {quoted(name)} was given two roles among label, group, keep and drop; choose one.")
+    return keep, drop - {group}, group
+
+
+def _is_mostly_unique(column: Column) -> bool:
+    return column.kind == "category" and 2 * column.distinct > np.count_nonzero(~column.missing)
+
+
+def _repeated_identifiers(columns: dict[str, Column], y: Floats) -> list[str]:
+    """The likeliest first: people, then other named identifiers, each from the largest groups down."""
+    if not columns:
+        return []
+    others = list(columns.values())
+    # Among copies of whole rows, every column would look like an identifier.
+    distinct = first_copies(copy_numbers([column.values for column in others]))
+    found = [name for name, column in columns.items() if repeats_identifier(name, column, others, y, distinct)]
+
+    def rank(name: str) -> tuple[bool, bool, bool, int]:
+        column = columns[name]
+        named = names_identifier(name)
+        # Without a name to go by, a patient's age also has a few rows each, but fewer values than the patients.
+        size = column.distinct + int(column.missing.sum()) if named else -column.distinct
+        return not names_person(name), not named, column.kind != "category", size
+
+    return sorted(found, key=rank)
+
+
+def _separation_notes(table: Table, inputs: list[str], leaks: Leaks) -> tuple[Note, ...]:
+    names = [name for name in inputs if leaks.separates(table.columns[name])]
+    note = Note(
+        f"One cut through {listed(names)} separates the classes. That is fine if the value is known before the label.",
+        "If not, name the column in the drop option.",
+    )
+    return (note,) if names else ()
