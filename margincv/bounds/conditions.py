@@ -62,7 +62,8 @@ def _reuses_rows(unlabelled: Features, table: Features) -> bool:
 
     By Good and Turing's estimate, that chance is the share of the table in rows that occur twice.
     """
-    if table.numeric and not np.isin(*(np.nan_to_num(rows.numbers[:, 0]) for rows in (table, unlabelled))).any():
+    first_columns = [np.nan_to_num(rows.numbers[:, :1]) for rows in (table, unlabelled)]
+    if table.numeric and not np.isin(first_columns[0], first_columns[1]).any():
         return False
     offered, known = (hash_pandas_object(rows.frame(), index=False).to_numpy() for rows in (unlabelled, table))
     distinct, counts = np.unique(known, return_counts=True)

@@ -1,0 +1,31 @@
+import pytest
+
+import margincv
+from margincv.bounds.catalog import BOUNDS
+from margincv.data.given import as_dataset
+from margincv.data.synthetic import SOURCES
+from margincv.evaluation import assess
+from margincv.fitting import Fitter
+from margincv.settings import Settings
+
+
+@pytest.fixture(scope="session")
+def draw():
+    def draw(source="planted_margin", n=120, seed=0, **params):
+        return SOURCES[source].population(params).sample(n, seed)
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def bounded():
+    """An evaluation with every bound and nothing else; by default of the hard-margin linear SVM, in three folds."""
+
+    def bounded(data, learner="linear_svm", params=None, unlabelled=None, **settings):
+        if learner == "linear_svm" and params is None:
+            params = {"hard_margin": True}
+        data = as_dataset(margincv.load(data) if isinstance(data, str) else data, unlabelled=unlabelled)
+        settings = Settings(**{"m": 3, "gamma": 0.001, "methods": list(BOUNDS), **settings})
+        return assess(Fitter(data, learner, params, scale=settings.scale), settings, about=())
+
+    return bounded

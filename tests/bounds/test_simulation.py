@@ -1,0 +1,77 @@
+"""Each bound against the true error of the model that it names. Failures are counted over all runs."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from margincv.bounds.catalog import BOUNDS
+from margincv.data.synthetic import SOURCES
+from margincv.evaluation import assess
+from margincv.fitting import Fitter
+from margincv.settings import Settings
+from margincv.theory.binomial import clopper_pearson
+
+DELTA = 0.3
+SETTINGS = Settings(m=3, gamma=0.001, delta=DELTA, methods=list(BOUNDS))
+# Source and its parameters, rows, learner and its parameters, runs.
+SCENES = {
+    "overfitted": ("gaussians", {"dimensions": 20}, 90, "linear_svm", {"C": 100}, 200),
+    "overlapping": ("gaussians", {}, 300, "linear_svm", {}, 100),
+    "barely separable": ("planted_margin", {"gap": 0.005}, 600, "linear_svm", {"hard_margin": True}, 100),
+    "huge": ("planted_margin", {"dimensions": 1}, 45_000, "ridge", {}, 30),
+    "tiny network": (
+        "planted_margin",
+        {"dimensions": 1, "gap": 0.9},
+        18_000,
+        "sigmoid_net",
+        {"layers": 1, "norm": 0.5},
+        12,
+    ),
+}
+SCENE_OF = {
+    **dict.fromkeys(BOUNDS, "barely separable"),
+    **dict.fromkeys(["test_set", "cv_union", "transfer", "compression", "guarantee"], "overfitted"),
+    **dict.fromkeys(["theorem16_holdout", "theorem16_cv"], "huge"),
+    **dict.fromkeys(["theorem13_holdout", "theorem13_cv"], "tiny network"),
+    "uniform_margin": "overlapping",
+}
+
+
+def from_training_error(result):
+    errors = int(result.run.folds.training_errors[-2])
+    return replace(result.bounds["test_set"], value=clopper_pearson(len(result.data) * 2 // 3, errors, DELTA))
+
+
+@cache
+def simulate(scene):
+    """For each bound, its value and the truth in every run."""
+    source, source_params, n, learner, params, runs = SCENES[scene]
+    population = SOURCES[source].population(source_params)
+    test = population.draw(20_000, np.random.default_rng(0))
+    outcomes = defaultdict(list)
+    for seed in range(runs):
+        fitter = Fitter(population.sample(n, seed), learner, params)
+        result = assess(fitter, replace(SETTINGS, seed=seed), test=test, about=("final", "holdout", "random_fold"))
+        bounds = {**result.bounds, "guarantee": result.guarantee.bound, "dishonest": from_training_error(result)}
+        for id, bound in bounds.items():
+            outcomes[id].append((np.inf if bound.value is None else bound.value, result.truths[bound.about].value))
+    return {id: np.array(pairs).T for id, pairs in outcomes.items()}
+
+
+def keeps_its_promise(values, truths):
+    return binomtest(int((truths > values).sum()), len(values), DELTA, alternative="greater").pvalue > 0.001
+
+
+@pytest.mark.parametrize("id", SCENE_OF)
+def test_a_bound_fails_no_more_often_than_it_allows(id):
+    values, truths = simulate(SCENE_OF[id])[id]
+    assert (values < 1).mean() > 0.5
+    assert keeps_its_promise(values, truths)
+
+
+def test_the_check_catches_a_test_set_bound_on_training_error():
+    assert not keeps_its_promise(*simulate("overfitted")["dishonest"])
