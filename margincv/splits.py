@@ -1,6 +1,7 @@
 """Splits: plain index data, with no model in them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,6 +32,49 @@ def training_weights(splits: Sequence[Split], n: int) -> Floats:
         else:
             row[:] = np.bincount(split.train, minlength=n)
     return weights
+
+
+class TrainingSets:
+    """A batch of splits as arrays. `test_rows` lays all their test rows end to end; `test_fits` says whose."""
+
+    def __init__(self, splits: Sequence[Split], n: int) -> None:
+        self.splits, self.n = splits, n
+        self.test_sizes = np.array([len(test) for test, _ in splits])
+        self.test_rows: Indices = np.concatenate([test for test, _ in splits])
+        self.complements = all(train is None for _, train in splits)
+        self.sizes: Indices = np.array([n - len(test) if train is None else len(train) for test, train in splits])
+
+    def __len__(self) -> int:
+        return len(self.splits)
+
+    @property
+    def thin(self) -> bool:
+        """Whether each set leaves out so few rows that visiting those beats visiting all."""
+        return self.complements and 40 * len(self.test_rows) <= len(self) * self.n
+
+    @cached_property
+    def test_fits(self) -> Indices:
+        return np.repeat(np.arange(len(self)), self.test_sizes)
+
+    @cached_property
+    def test_cells(self) -> Indices:
+        """The test rows' flat places in a table of fits by rows."""
+        return self.test_fits * self.n + self.test_rows
+
+    @cached_property
+    def weights(self) -> Floats:
+        if not self.complements:
+            return training_weights(self.splits, self.n)
+        weights = np.ones((len(self), self.n))
+        weights.put(self.test_cells, 0)
+        return weights
+
+    def take(self, fits: Indices) -> "TrainingSets":
+        return TrainingSets([self.splits[fit] for fit in fits], self.n)
+
+    def by_fit(self, values: Floats) -> list[Floats]:
+        """Cut one value for each test row into an array for each fit."""
+        return [values[start:stop] for start, stop in pairwise([0, *self.test_sizes.cumsum().tolist()])]
 
 
 def cut_folds(order: Indices, m: int, groups: Indices | None = None) -> list[Indices]:

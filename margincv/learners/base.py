@@ -16,7 +16,10 @@ from margincv.splits import Split
 
 
 class Models(ABC):
-    """The fits for some splits. Scores lie in [−1, 1]; a learner overrides the defaults to share work."""
+    """The fits for some splits. Scores lie in [−1, 1]; a learner overrides the defaults to share work.
+
+    The arrays that `score` and `score_table` return are the caller's to change.
+    """
 
     design: Design
     splits: Sequence[Split]
@@ -40,7 +43,8 @@ class Trainer(ABC):
 
     # How many splits `fit` takes at once: few enough to bound memory and to let a user stop the work.
     batch_size: int = 1
-    # Whether batches gain from running in several threads.
+    # Whether batches gain from running in several threads. If so, `fit` and its models' scoring must be safe
+    # to run side by side. A long fit can call `progress.report`, which raises once the work is stopped.
     threaded: bool = False
 
     @abstractmethod

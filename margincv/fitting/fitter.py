@@ -1,34 +1,30 @@
-"""The only caller of learners: batches, workers, progress and the cache."""
+"""One learner on one table: cuts splits into batches, and remembers their scores."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from margincv import cache, progress
+from margincv import cache
 from margincv.arrays import Floats, Indices
 from margincv.data.dataset import Dataset
 from margincv.data.features import Features
 from margincv.errors import InputError, TooManyRowsError
+from margincv.fitting import workers
+from margincv.fitting.folds import FoldTally, Probe
+from margincv.fitting.held_out import Tested, gather
 from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Models, Trainer
 from margincv.learners.catalog import choose_learner
 from margincv.parameters import Params
 from margincv.preprocessing import Design
-from margincv.scores import FitFacts, FoldScores, HeldOutScores, mistakes
+from margincv.scores import FitFacts, FoldScores, HeldOutScores
 from margincv.splits import WHOLE, Split
 
 T = TypeVar("T", bound=cache.Measured)
-
-
-@dataclass(frozen=True)
-class Probe:
-    """Extra points to score while the models exist. `rows` gives each fit's share, the final fit's last."""
-
-    points: Features
-    rows: Sequence[slice | None]
+Part = TypeVar("Part")
 
 
 class Fitter:
@@ -70,7 +66,7 @@ class Fitter:
     def score(self, split: Split, points: Features) -> Floats:
         """Fit on one training set and score extra points."""
         key = ("points", _key([split]), points.fingerprint)
-        return self._remember(key, lambda: self._tidy(next(self._fit([split]))[1].score(0, points)))
+        return self._remember(key, lambda: self._score(split, points))
 
     def _check_data(self) -> None:
         rows, limit = len(self.data), self.learner.max_rows
@@ -99,68 +95,62 @@ class Fitter:
         batch: T = self._batches[key]
         return batch
 
-    def _tidy(self, scores: Floats) -> Floats:
-        """Only a user's classifier may break a tie toward −1; see `scores`."""
-        return scores if self.learner.id == OWN_CLASSIFIER else scores + 0.0
-
-    def _fit(self, splits: Sequence[Split]) -> Iterator[tuple[Sequence[int], Models]]:
-        """Batches of models, each with the places of its splits."""
-        y = self.data.y
-        total, ordinary = y.sum(), []
-        for place, split in enumerate(splits):
-            if split.train is None:
-                balance = (total - y[split.test].sum()) / (len(y) - len(split.test))
-            else:
-                balance = y[split.train].mean()
-            if abs(balance) == 1:
-                yield [place], _Constant(self.design, [split], [FitFacts(constant=True)], balance)
-            else:
-                ordinary.append(place)
-        for start in range(0, len(ordinary), self._trainer.batch_size):
-            progress.report(start / len(ordinary))
-            places = ordinary[start : start + self._trainer.batch_size]
-            yield places, self._trainer.fit([splits[place] for place in places])
-
     def _held_out(self, splits: Sequence[Split]) -> HeldOutScores:
-        fits: dict[int, tuple[Floats, FitFacts]] = {}
-        for places, models in self._fit(splits):
-            fits.update(zip(places, zip(models.score_held_out(), models.facts, strict=True), strict=True))
-        return self._gather(splits, fits)
-
-    def _gather(self, splits: Sequence[Split], fits: Mapping[int, tuple[Floats, FitFacts]]) -> HeldOutScores:
-        return HeldOutScores(
-            self.data.y,
-            np.concatenate([split.test for split in splits]),
-            self._tidy(np.concatenate([fits[place][0] for place in range(len(splits))])),
-            np.array([len(split.test) for split in splits]),
-            [fits[place][1] for place in range(len(splits))],
-        )
+        batches: list[Tested] = []
+        self._fit(splits, lambda places, models: Tested(places, models.score_held_out(), models.facts), batches.append)
+        held_out = gather(self.data.y, splits, batches)
+        self._tidy(held_out.scores)
+        return held_out
 
     def _folds(self, splits: Sequence[Split], probes: Mapping[str, Probe]) -> FoldScores:
-        y, m = self.data.y, len(splits)
-        fits: dict[int, tuple[Floats, FitFacts]] = {}
-        ranked: dict[int, Floats] = {}
-        row_margins = np.full(len(y), np.inf)
-        training_errors = np.zeros(m + 1, dtype=np.intp)
-        probed = {name: [np.empty(0)] * (m + 1) for name in probes}
-        for places, models in self._fit([*splits, WHOLE]):
-            for fit, (place, scores) in enumerate(zip(places, self._tidy(models.score_table()), strict=True)):
-                test = models.splits[fit].test
-                fits[place] = (scores[test] if place < m else scores.copy(), models.facts[fit])
-                wrong, margins = mistakes(y, scores), y * scores
-                wrong[test], margins[test] = False, np.inf
-                training_errors[place] = np.count_nonzero(wrong)
-                np.minimum(row_margins, margins, out=row_margins)
-                margins = np.sort(margins)[: len(y) - len(test)]
-                ranked[len(margins)] = np.minimum(ranked.get(len(margins), margins), margins)
-                if place == m - 1:
-                    holdout_margins = margins
-                for name, probe in probes.items():
-                    if rows := probe.rows[place]:
-                        probed[name][place] = self._tidy(models.score(fit, probe.points.take(rows)))
-        final, final_facts = fits[m]
-        held_out = self._gather(splits, fits)
-        return FoldScores(held_out, final, final_facts, ranked, holdout_margins, row_margins, training_errors, probed)
+        tally = FoldTally(self.data.y, splits, probes, self._tidy)
+        self._fit([*splits, WHOLE], tally.measure, tally.add)
+        return tally.scores()
+
+    def _score(self, split: Split, points: Features) -> Floats:
+        scores: list[Floats] = []
+        self._fit([split], lambda places, models: models.score(0, points), scores.append)
+        return self._tidy(scores[0])
+
+    def _tidy(self, scores: Floats) -> Floats:
+        """Turn −0.0 into 0 in place. Only a user's classifier may break a tie toward −1; see `scores`."""
+        return scores if self.learner.id == OWN_CLASSIFIER else np.add(scores, 0.0, out=scores)
+
+    def _fit(
+        self, splits: Sequence[Split], measure: Callable[[list[int], Models], Part], keep: Callable[[Part], None]
+    ) -> None:
+        """Fit in batches, and keep what `measure` makes of each batch's places among the splits and its models."""
+        signs = _only_classes(self.data.y, splits)
+        for place, sign in signs.items():
+            keep(measure([place], _Constant(self.design, [splits[place]], [FitFacts(constant=True)], sign)))
+        if ordinary := [place for place in range(len(splits)) if place not in signs]:
+            trainer = self._trainer
+            workers.run(
+                lambda places: measure(places, trainer.fit([splits[place] for place in places])),
+                _even_batches(ordinary, trainer.batch_size),
+                keep,
+                threaded=trainer.threaded,
+            )
+
+
+def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:
+    """The places of the training sets that hold one class, and that class."""
+    total = y.sum()
+    minority = (len(y) - abs(total)) / 2
+    signs = {}
+    for place, (test, train) in enumerate(splits):
+        if train is not None or len(test) >= minority:
+            balance, size = (
+                (total - y[test].sum(), len(y) - len(test)) if train is None else (y[train].sum(), len(train))
+            )
+            if abs(balance) == size:
+                signs[place] = float(balance / size)
+    return signs
+
+
+def _even_batches(places: list[int], limit: int) -> list[list[int]]:
+    count = -(-len(places) // limit)
+    return [places[len(places) * batch // count : len(places) * (batch + 1) // count] for batch in range(count)]
 
 
 @dataclass
@@ -177,6 +167,7 @@ class _Constant(Models):
 
 
 def _key(splits: Sequence[Split]) -> str:
-    parts = [part for split in splits for part in split if part is not None]
-    sizes = np.array([(len(test), -1 if train is None else len(train)) for test, train in splits])
-    return cache.fingerprint(np.concatenate(parts), sizes)
+    trains = [train for _, train in splits if train is not None]
+    sizes = np.array([len(test) if train is None else -1 - len(test) for test, train in splits])
+    # Training sets are hashed one by one, because a copy of a bootstrap's rows may outweigh the data.
+    return cache.fingerprint(np.concatenate([test for test, _ in splits]), sizes, *trains)

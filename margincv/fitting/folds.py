@@ -1,0 +1,103 @@
+"""Reduces the paper's m + 1 fits, a batch at a time, to the little that is kept of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from margincv.arrays import Floats
+from margincv.data.features import Features
+from margincv.fitting.held_out import Tested, gather
+from margincv.learners.base import Models
+from margincv.scores import FitFacts, FoldScores
+from margincv.splits import Split, TrainingSets
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Extra points to score while the models exist. `rows` gives each fit's share, the final fit's last."""
+
+    points: Features
+    rows: Sequence[slice | None]
+
+
+class Margins(NamedTuple):
+    """One batch's part of `FoldScores`."""
+
+    tested: Tested
+    training_errors: list[int]
+    by_row: Floats
+    by_rank: dict[int, Floats]
+
+
+class FoldTally:
+    """`measure` may run in any thread, since no two batches write to the same place; `add` runs in one."""
+
+    def __init__(
+        self, y: Floats, folds: Sequence[Split], probes: Mapping[str, Probe], tidy: Callable[[Floats], Floats]
+    ) -> None:
+        self._y, self._folds, self._probes, self._tidy = y, folds, probes, tidy
+        self._tested: list[Tested] = []
+        self._training_errors = np.zeros(len(folds) + 1, dtype=np.intp)
+        self._by_row = np.full(len(y), np.inf)
+        self._by_rank: dict[int, Floats] = {}
+        self._probed = {name: [np.empty(0)] * (len(folds) + 1) for name in probes}
+        self._final, self._final_facts, self._holdout_margins = np.empty(0), FitFacts(), np.empty(0)
+
+    def measure(self, places: Sequence[int], models: Models) -> Margins:
+        self._probe(places, models)
+        sets, m = TrainingSets(models.splits, len(self._y)), len(self._folds)
+        table = self._tidy(models.score_table())
+        tested = Tested(places, sets.by_fit(table.take(sets.test_cells)), models.facts)
+        if places[-1] == m:
+            self._final, self._final_facts = table[-1].copy(), models.facts[-1]
+        margins = np.multiply(table, self._y, out=table)
+        margins.put(sets.test_cells, np.inf)
+        # A wrong score of zero has the margin −0.0.
+        errors = [int(np.count_nonzero(wrong)) for wrong in np.signbit(margins)]
+        by_row = margins.min(axis=0)
+        margins.sort(axis=1)
+        if m - 1 in places:
+            fit = places.index(m - 1)
+            self._holdout_margins = margins[fit, : sets.sizes[fit]].copy()
+        return Margins(tested, errors, by_row, _least_by_size(margins, sets.sizes.tolist()))
+
+    def add(self, batch: Margins) -> None:
+        self._tested.append(batch.tested)
+        self._training_errors[batch.tested.places] = batch.training_errors
+        np.minimum(self._by_row, batch.by_row, out=self._by_row)
+        for size, margins in batch.by_rank.items():
+            known = self._by_rank.setdefault(size, margins)
+            np.minimum(known, margins, out=known)
+
+    def scores(self) -> FoldScores:
+        return FoldScores(
+            gather(self._y, self._folds, self._tested),
+            self._final,
+            self._final_facts,
+            self._by_rank,
+            self._holdout_margins,
+            self._by_row,
+            self._training_errors,
+            self._probed,
+        )
+
+    def _probe(self, places: Sequence[int], models: Models) -> None:
+        for name, probe in self._probes.items():
+            for fit, place in enumerate(places):
+                if rows := probe.rows[place]:
+                    points = probe.points if rows == slice(None) else probe.points.take(rows)
+                    self._probed[name][place] = self._tidy(models.score(fit, points))
+
+
+def _least_by_size(sorted_margins: Floats, sizes: list[int]) -> dict[int, Floats]:
+    """The rank-by-rank minimum over the fits of each training-set size."""
+    least = {}
+    for size in dict.fromkeys(sizes):
+        first, count = sizes.index(size), sizes.count(size)
+        # Fits of one size are neighbours, unless folds hold groups, and then they need no copy.
+        together = sizes[first : first + count] == [size] * count
+        fits = slice(first, first + count) if together else np.equal(sizes, size)
+        least[size] = sorted_margins[fits, :size].min(axis=0)
+    return least
