@@ -1,7 +1,5 @@
 """Each interval's formula, applied to a run's losses."""
 
-import numpy as np
-
 from margincv.estimates import formulas, schemes
 from margincv.estimates.losses import by_repeat, inner_errors, split_errors
 from margincv.estimates.proportions import clopper_pearson, effective_size, least_size
@@ -42,9 +40,9 @@ def nested_cv(run: Run) -> Interval:
         return _unknown(float(held_out.losses.mean()))
     repeats = len(held_out.sizes) // (m + schemes.count_pairs(m))
     losses, folds = by_repeat(held_out, repeats)
-    outer, sizes = (values[: repeats * m].reshape(repeats, m) for values in (held_out.errors(), held_out.sizes))
+    wrong, sizes = (values[: repeats * m].reshape(repeats, m) for values in (held_out.counts(), held_out.sizes))
     size = effective_size(losses, run.data.groups)
-    return _interval(run, formulas.nested_cv(inner_errors(held_out, folds), outer, np.asarray(sizes, np.intp), size))
+    return _interval(run, formulas.nested_cv(inner_errors(held_out, folds), wrong / sizes, sizes, size))
 
 
 def _interval(run: Run, spread: formulas.Spread) -> Interval:

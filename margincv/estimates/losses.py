@@ -11,11 +11,22 @@ from margincv.scores import HeldOutScores
 def by_repeat(held_out: HeldOutScores, repeats: int | None = None) -> tuple[Flags, Indices]:
     """For each of the first repeats (row) of a cross-validation, each table row's (column) loss and fold."""
     n = len(held_out.y)
-    rows, losses, splits = (a.reshape(-1, n)[:repeats] for a in (held_out.rows, held_out.losses, held_out.split_of))
-    in_order, folds = np.empty_like(losses), np.empty_like(splits)
-    np.put_along_axis(in_order, rows, losses, axis=1)
+    rows, splits = (values.reshape(-1, n)[:repeats] for values in (held_out.rows, held_out.split_of))
+    losses, folds = np.empty(rows.shape, dtype=np.bool_), np.empty_like(splits)
+    np.put_along_axis(losses, rows, held_out.losses.reshape(-1, n)[:repeats], axis=1)
     np.put_along_axis(folds, rows, splits - splits[:, :1], axis=1)
-    return in_order, folds
+    return losses, folds
+
+
+def instability(losses: Flags | Floats) -> float:
+    """The share of the losses' variance that comes from the shuffle, not the row. `losses` has one row a repeat.
+
+    A single repeat cannot show it, and means so few rows that any learner is unstable.
+    """
+    if len(losses) == 1:
+        return 1.0
+    total = losses.var()
+    return min(1.0, float(losses.var(axis=0, ddof=1).mean() / total)) if total else 0.0
 
 
 def split_errors(totals: Floats | Indices, sizes: Indices) -> Floats:

@@ -41,4 +41,5 @@ def effective_size(losses: Flags, groups: Indices | None) -> float:
     residuals = losses - losses.mean(axis=1, keepdims=True)
     between = np.mean([np.sum(np.bincount(groups, repeat) ** 2) for repeat in residuals]) * least / (least - 1)
     apart = np.sum(residuals**2) / len(losses)
-    return float(np.clip(n * (apart + _PRIOR_ERRORS) / (between + _PRIOR_ERRORS * n / least), least, n))
+    size = float(n * (apart + _PRIOR_ERRORS) / (between + _PRIOR_ERRORS * n / least))
+    return min(max(size, least), n)

@@ -38,13 +38,13 @@ def cv_folds(data: Dataset) -> int:
     return min(10, data.units)
 
 
-def _cv_repeats(data: Dataset) -> int:
+def cv_repeats(data: Dataset) -> int:
     # With one unit a fold, every shuffle gives the same folds.
     return 3 if data.units > cv_folds(data) else 1
 
 
 def _repeated_cv(data: Dataset, rng: Rng) -> list[Split]:
-    return [Split(fold) for _ in range(_cv_repeats(data)) for fold in _shuffled_folds(data, cv_folds(data), rng)]
+    return [Split(fold) for _ in range(cv_repeats(data)) for fold in _shuffled_folds(data, cv_folds(data), rng)]
 
 
 def _leave_one_out(data: Dataset, rng: Rng) -> list[Split]:
@@ -117,7 +117,7 @@ def count_pairs(folds: int) -> int:
     return comb(folds, 2) if folds > 2 else 0
 
 
-REPEATED_CV = Scheme("repeated_cv", _repeated_cv, lambda data: _cv_repeats(data) * cv_folds(data))
+REPEATED_CV = Scheme("repeated_cv", _repeated_cv, lambda data: cv_repeats(data) * cv_folds(data))
 LEAVE_ONE_OUT = Scheme("loo", _leave_one_out, lambda data: data.units)
 BOOTSTRAP = Scheme("bootstrap", _bootstrap, _bootstrap_draws)
 RANDOM_SPLITS = Scheme("random_splits", _random_splits, lambda data: _RANDOM_SPLITS)
