@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard import state
-from margincv.display import number
+from margincv.display import counted, number
 from margincv.parameters import Parameter
 
 
@@ -51,10 +51,11 @@ def several(parameter: Parameter, key: str | None = None) -> list[str]:
     """Any number of the `choices`. The default, like the text in the link, is their ids joined by commas."""
     key = key or parameter.name
     ids = _listed(state.get(replace(parameter, choices={}), key))
-    if any(id not in parameter.choices for id in ids):
-        state.notify(f"{parameter.label} named something that is not on offer; its default is used instead.")
-        state.put({key: parameter.default})
-        ids = _listed(state.get(replace(parameter, choices={}), key))
+    if strange := [id for id in ids if id not in parameter.choices]:
+        ids = [id for id in ids if id not in strange] or _listed(str(parameter.default))
+        state.notify(f"{parameter.label}: {counted(len(strange), 'choice')} not on offer here had to be dropped.")
+        state.put({key: ",".join(ids)})
+        state.get(replace(parameter, choices={}), key)
     bound = _bound(parameter, key, ids, lambda chosen: ",".join(chosen) or ",")
     st.multiselect(parameter.label, list(parameter.choices), format_func=parameter.choices.__getitem__, **bound)
     return ids

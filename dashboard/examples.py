@@ -8,15 +8,23 @@ from dashboard import state
 
 Values = Mapping[str, object]
 
+# Few rows in many dimensions: the training error is 0, the true error is not, and every estimate is defined.
+OPENING: Values = {
+    "data": "gaussians",
+    "gaussians.n": 100,
+    "gaussians.dimensions": 50,
+    "gaussians.separation": 3,
+    "logistic.C": 10,
+}
 GUARANTEE: Values = {
     "data": "planted_margin",
     "planted_margin.n": 3000,
     "learner": "linear_svm",
     "linear_svm.hard_margin": True,
     "m": 3,
-    "gamma": 0.2,
+    "gamma": 0.15,
 }
-REAL_DATA: Values = {"data": "sonar", "learner": "rbf_svm", "rbf_svm.hard_margin": True, "gamma": 0.005}
+REAL_DATA: Values = {"data": "sonar", "learner": "rbf_svm", "rbf_svm.hard_margin": True, "gamma": 0.007}
 ONE_ERROR: Values = {"data": "breast_cancer", "learner": "logistic", "gamma": 0.05}
 
 EXAMPLES = {"The guarantee at work": GUARANTEE, "Real data": REAL_DATA, "One training error too many": ONE_ERROR}
@@ -24,8 +32,4 @@ EXAMPLES = {"The guarantee at work": GUARANTEE, "Real data": REAL_DATA, "One tra
 
 def show_buttons() -> None:
     for title, values in EXAMPLES.items():
-        st.button(title, on_click=_open, args=(values,))
-
-
-def _open(values: Values) -> None:
-    state.start_over(values)
+        st.button(title, on_click=state.start_over, args=(values,))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import layout, sidebar, state, tour
+from dashboard import examples, layout, sidebar, state, tour
 from dashboard.data_source import rows_key
 from margincv.errors import InputError, TooManyRowsError
 from margincv.report.markup import STYLE
@@ -25,7 +25,7 @@ def serve(titles: Mapping[str, str]) -> None:
 
 
 def show_page(id: str) -> None:
-    state.begin_run()
+    state.begin_run(examples.OPENING)
     st.html(f"<style>{STYLE}{_PAGE_STYLE}</style>")
     st.sidebar.html('<p class="brand">Margin CV</p>')
     choice = sidebar.choose()

@@ -11,11 +11,12 @@ from margincv.parameters import Parameter
 LINK_VERSION = "1"
 
 
-def begin_run() -> None:
+def begin_run(opening: Mapping[str, object]) -> None:
+    """A visitor starts from their link or, if it holds no settings, from `opening`."""
     if "values" not in st.session_state:
         values = st.query_params.to_dict()
         version = values.pop("v", LINK_VERSION)
-        st.session_state["values"] = values
+        start_over(values or opening)
         if version != LINK_VERSION:
             notify(
                 f"This link is in format {version}, but this release reads format {LINK_VERSION}; check its settings."

@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from margincv.evaluation import evaluate
     from margincv.studies.calculator import bound
     from margincv.studies.comparison import compare
+    from margincv.studies.data import profile
     from margincv.studies.sweeps import sweep
     from margincv.studies.trials import trial
 
-__all__ = ["InputError", "bound", "compare", "evaluate", "load", "sweep", "trial"]
+__all__ = ["InputError", "bound", "compare", "evaluate", "load", "profile", "sweep", "trial"]
 
 # Imported on first use, so that `margincv --help` starts at once.
 _HOMES = {
@@ -21,6 +22,7 @@ _HOMES = {
     "compare": "studies.comparison",
     "evaluate": "evaluation",
     "load": "data.loading",
+    "profile": "studies.data",
     "sweep": "studies.sweeps",
     "trial": "studies.trials",
 }

@@ -24,6 +24,7 @@ from margincv.estimates.interval_catalog import INTERVALS
 from margincv.estimates.results import Estimate, Interval
 from margincv.fitting import Fitter, Probe
 from margincv.learners.adapter import OWN_CLASSIFIER
+from margincv.learners.base import Learner
 from margincv.methods import UNLABELLED, About, Method, Run, Scheme, Tier
 from margincv.parameters import Params
 from margincv.settings import Settings
@@ -98,11 +99,9 @@ class Evaluation(Result):
 
     def to_dict(self) -> dict[str, Any]:
         run, chosen = self.run, self.guarantee
-        learner = run.learner.help if run.learner.id == OWN_CLASSIFIER else run.learner.id
-        params = {} if run.learner.id == OWN_CLASSIFIER else dict(run.params)
         return {
             "data": self.data.to_dict(),
-            "settings": reproducible(self.data, {"learner": learner, "params": params, **asdict(run.settings)}),
+            "settings": reproducible(self.data, learner_options(run.learner, run.params) | asdict(run.settings)),
             "margins": asdict(self.margins),
             "estimates": {id: asdict(estimate) for id, estimate in self.estimates.items()},
             "bounds": {id: asdict(bound) for id, bound in self.bounds.items()},
@@ -225,6 +224,12 @@ def make_folds(data: Dataset, settings: Settings) -> list[Indices]:
     if data.groups is not None:
         raise InputError("Folds cannot be stratified while groups stay together; turn one of the two off.")
     return stratified_folds(order, m, data.y)
+
+
+def learner_options(learner: Learner, params: Params) -> dict[str, Any]:
+    """A learner as plain values: a user's classifier is written as its `repr`, which has its parameters."""
+    own = learner.id == OWN_CLASSIFIER
+    return {"learner": learner.help if own else learner.id, "params": {} if own else dict(params)}
 
 
 def reproducible(data: Dataset | None, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Compare: what does each estimator say, what is guaranteed, and why?"""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from dashboard.sidebar import Choice
 from margincv.bounds.guarantee import RULE
 from margincv.charts.boundary import boundary_chart
 from margincv.charts.evaluation.bounds import bounds_chart
-from margincv.charts.evaluation.estimates import estimates_chart, intervals_chart
+from margincv.charts.evaluation.estimates import Pin, estimates_chart, intervals_chart
 from margincv.charts.evaluation.folds import confusion_chart, folds_chart
 from margincv.charts.evaluation.margins import margins_chart
 from margincv.charts.style import Chart
@@ -31,13 +32,14 @@ _MATHEMATICS = (Path(__file__).parent / "compare.md").read_text("utf-8")
 
 
 def show(choice: Choice) -> None:
-    if not tour.current():
-        with st.container(horizontal=True, vertical_alignment="center"):
+    step = tour.current()
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    if not step:
+        with toolbar:
             tour.show_start_button()
             examples.show_buttons()
-    top, actions = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-    with actions:
-        further = several(_further_methods(choice.data))
+    top = st.container()
+    further = several(_further_methods(choice.data))
     settings = replace(choice.settings, methods=["standard", *further] if further else "standard")
     fitter, fits = choice.fitter(), count_fits(choice.data, settings)
     with top:
@@ -46,15 +48,21 @@ def show(choice: Choice) -> None:
     if result is None:
         return
     description, pinned = describe(result), pin.pinned()
+    views = _views(fitter, result, pinned)
+    if not step:
+        with toolbar:
+            st.space("stretch")
+            pin.show_buttons(result, description.title, pinned)
     with top:
-        layout.lead(description)
-        _draw(estimates_chart(result, pinned))
-    with actions:
-        pin.show_buttons(result, description.title, pinned)
-        _offer_separation(result)
-    _explain(fitter, result)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            with st.container(width="stretch"):
+                layout.lead(description)
+            _offer_separation(result)
+        views.pop(step.chart if step and step.chart in views else "estimates")()
+    _show_rest(views)
+    layout.table("The rows with the worst margins", worst_rows(result), "Look here first for wrong labels.")
     layout.section("All the figures, as tables", lambda: layout.tables(description.tables))
-    layout.section("The mathematics", lambda: st.markdown(f"{_MATHEMATICS}\n**The guarantee at the top.** {RULE}"))
+    layout.section("The mathematics", lambda: st.markdown(f"{_MATHEMATICS}\n{RULE}"))
     layout.take_away(result, description)
 
 
@@ -72,24 +80,35 @@ def _draw(chart: Chart | None) -> None:
         layout.chart(chart)
 
 
-def _explain(fitter: Fitter, result: Evaluation) -> None:
+def _views(fitter: Fitter, result: Evaluation, pinned: Pin | None) -> dict[str, Callable[[], None]]:
+    """The page's charts by name, so that a step of the tour can bring one to the top."""
+    return {
+        "estimates": lambda: _draw(estimates_chart(result, pinned)),
+        "bounds": lambda: _show_bounds(result),
+        **({"boundary": lambda: _show_boundary(fitter, result)} if is_planar(result.data) else {}),
+        "margins": lambda: _draw(margins_chart(result)),
+        "folds": lambda: _draw(folds_chart(result)),
+        "intervals": lambda: _draw(intervals_chart(result)),
+        "confusion": lambda: _draw(confusion_chart(result)),
+    }
+
+
+def _show_rest(views: dict[str, Callable[[], None]]) -> None:
+    for name in ("estimates", "bounds", "boundary"):
+        if name in views:
+            views.pop(name)()
+    half_width = list(views.values())
+    for start in range(0, len(half_width), 2):
+        for column, view in zip(st.columns(2, gap="large"), half_width[start:], strict=False):
+            with column:
+                view()
+
+
+def _show_bounds(result: Evaluation) -> None:
     _draw(bounds_chart(result))
     unmet = unmet_conditions(result.bounds)
     if len(unmet):
-        layout.section("Why other bounds do not apply here", lambda: layout.table("Unmet conditions", unmet))
-    left, right = st.columns(2, gap="large")
-    with left:
-        layout.chart(margins_chart(result))
-    with right:
-        layout.chart(folds_chart(result))
-    left, right = st.columns(2, gap="large")
-    with left:
-        _draw(intervals_chart(result))
-    with right:
-        layout.chart(confusion_chart(result))
-    if is_planar(result.data):
-        _show_boundary(fitter, result)
-    layout.table("The rows with the worst margins", worst_rows(result), "Look here first for wrong labels.")
+        layout.section("Bounds that do not apply here, and why", lambda: layout.table("Unmet conditions", unmet))
 
 
 def _show_boundary(fitter: Fitter, result: Evaluation) -> None:

@@ -28,7 +28,10 @@ CONFIG = {
 
 # A holdout method takes a lighter shade of its cross-validated twin.
 _COLOURS = {
+    "guessing": GREY,
     "headline": INDIGO,
+    "holdout_exact": SKY,
+    "wald_cv": BLUE,
     "resubstitution": ORANGE,
     "holdout": SKY,
     "cv": BLUE,
@@ -63,7 +66,7 @@ _COLOURS = {
 }
 
 _GRID = "rgba(125, 136, 148, 0.2)"
-_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "tickfont": {"size": 13}}
+_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "tickfont": {"size": 14}}
 # Streamlit replaces plotly's default template with placeholders that only its own pages can read.
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 
@@ -107,7 +110,7 @@ def figure(
         "margin": {"l": 10, "r": 10, "t": 28, "b": 10},
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
-        "font": {"size": 13},
+        "font": {"size": 14},
         "hoverlabel": {"align": "left"},
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
@@ -125,7 +128,7 @@ def percent_axis(title: str, top: float | None = None, bottom: float = 0.0) -> d
 def edge(main: Iterable[float], others: Iterable[float] = ()) -> float:
     """Where an axis of errors ends: past the `main` values, and past any `others` that would not flatten them."""
     needed = max([0.02, *main])
-    return max([needed, *(value for value in others if value < 1 and value <= 4 * needed)])
+    return max([needed, *(value for value in others if value < 1 and value <= 3 * needed)])
 
 
 def rule(axis: Literal["x", "y"], value: float, line: dict[str, Any]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ COMMANDS = {
     "sweep": "follow the estimates and bounds as a setting moves",
     "trial": "score the estimators against the true error",
     "bound": "work out what a theorem promises, with no data",
+    "profile": "show how a table is read, and what would mislead you",
     "list": "list the data sets, learners and methods",
 }
 

@@ -73,4 +73,5 @@ def _repeat(result: Result, description: Description) -> str:
     settings = json.dumps(result.to_dict()["settings"], ensure_ascii=False)
     blocks = (description.call.python(), description.call.shell(), settings)
     code = "".join(f"<pre>{escape(block)}</pre>" for block in blocks)
-    return f"<section>{markup.heading('To repeat this', 'Python, the command, and all settings and versions.')}{code}</section>"
+    heading = markup.heading("To repeat this", "Python, the command, and all settings and versions.")
+    return f"<section>{heading}{code}</section>"

@@ -1,7 +1,7 @@
 """One evaluation in words."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -13,12 +13,11 @@ from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
 from margincv.estimates.interval_catalog import INTERVALS
 from margincv.estimates.results import Estimate, Interval
-from margincv.evaluation import Evaluation
-from margincv.learners.adapter import OWN_CLASSIFIER
+from margincv.evaluation import Evaluation, learner_options
 from margincv.methods import MODELS, About, Method
 from margincv.settings import Settings
 from margincv.wording.description import Description, data_title, in_sentence
-from margincv.wording.snippets import Call
+from margincv.wording.snippets import Call, without_defaults
 
 STATUSES: dict[Status, str] = {
     "holds": "Holds",
@@ -34,35 +33,32 @@ _RARE = 0.2
 
 def describe(result: Evaluation) -> Description:
     run = result.run
-    own = run.learner.id == OWN_CLASSIFIER
-    learner = {"learner": run.learner.help} if own else {"learner": run.learner.id, "params": dict(run.params)}
     tables = {
         "Estimates": estimates_table(result),
         "Intervals": intervals_table(result),
         "Bounds": bounds_table(result),
+        "Bounds that do not apply": unmet_conditions(result.bounds),
     }
     return Description(
         title=f"{data_title(result.data)}; {in_sentence(run.learner.label)}; {run.settings.m:,} folds",
         sentence=_sentence(result),
-        details=list(filter(None, [_guarantee(result), _rare_class(result), hundred_percent(result)])),
+        details=[text for tell in (_guarantee, _paper_bound, _rare_class, hundred_percent) if (text := tell(result))],
         warnings=result.notes,
         tables={title: rows for title, rows in tables.items() if len(rows)},
-        call=Call("evaluate", result.data, learner | changed_settings(run.settings)),
+        call=Call("evaluate", result.data, learner_options(run.learner, run.params) | changed_settings(run.settings)),
     )
 
 
 def changed_settings(settings: Settings) -> dict[str, Any]:
-    """The keyword arguments worth writing out: the folds, the seed and whatever is not at its default."""
-    defaults = {field.name: field.default for field in fields(settings) if field.name not in ("m", "seed")}
-    return {name: value for name, value in asdict(settings).items() if value != defaults.get(name)}
+    return without_defaults(asdict(settings), methods="standard")
 
 
 def _sentence(result: Evaluation) -> str:
     truth = f"; the true error is {percent(result.truth.value)}" if result.truth else ""
     if best := result.headline:
         return (
-            f"Expect about {percent(best.value)} of new cases to be misclassified, probably between "
-            f"{percent(best.low)} and {percent(best.high)}{truth}."
+            f"Expect about {percent(best.value)} of new cases to be wrong "
+            f"(probably {percent(best.low)} to {percent(best.high)}){truth}."
         )
     for id in ("cv", *result.estimates):
         if id in result.estimates:
@@ -76,7 +72,15 @@ def _guarantee(result: Evaluation) -> str:
     bound, confidence = result.guarantee.bound, level(1 - result.settings.delta)
     if bound.status != "holds" or bound.value is None:
         return f"Nothing is guaranteed here. {bound.reason}"
-    return f"Guaranteed with {confidence} confidence: the error of {MODELS[bound.about]} is at most {percent(bound.value)}."
+    model = MODELS[bound.about] + "," * ("," in MODELS[bound.about])
+    return f"Guaranteed with {confidence} confidence: the error of {model} is at most {percent(bound.value)}."
+
+
+def _paper_bound(result: Evaluation) -> str:
+    bound = result.bounds.get("theorem12_cv")
+    if bound is None or bound.status != "holds" or bound.value is None:
+        return ""
+    return f"The paper's Theorem 12, taken on its own, puts the final model's error at no more than {percent(bound.value)}."
 
 
 def _rare_class(result: Evaluation) -> str:
@@ -149,16 +153,18 @@ def intervals_table(result: Evaluation) -> pd.DataFrame:
 
 
 def bounds_table(result: Evaluation) -> pd.DataFrame:
+    """The bounds that apply; `unmet_conditions` has the rest."""
     rows = [
         (
             BOUNDS[id].label,
-            "" if bound.value is None else percent(bound.value),
+            percent(bound.value),
             STATUSES[bound.status],
             _SHORT_MODELS[bound.about],
             provenance(BOUNDS[id]),
             bound.reason,
         )
         for id, bound in result.bounds.items()
+        if bound.value is not None
     ]
     return pd.DataFrame(rows, columns=["Bound", "At most", "Status", "Model", "From", "Remark"])
 

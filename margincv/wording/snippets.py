@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from margincv.data.dataset import Dataset, Origin
+from margincv.settings import PARAMETERS
 
 _LINE_WIDTH = 100
 
@@ -45,6 +46,12 @@ class Call:
     @property
     def _origin(self) -> Origin | None:
         return self.data.origin if self.data else None
+
+
+def without_defaults(options: Mapping[str, Any], **more_defaults: object) -> dict[str, Any]:
+    """The options worth writing out: the folds, the seed and whatever is not at its default."""
+    defaults = {name: p.default for name, p in PARAMETERS.items() if name not in ("m", "seed")} | more_defaults
+    return {name: value for name, value in options.items() if value != defaults.get(name)}
 
 
 def flag(name: str) -> str:

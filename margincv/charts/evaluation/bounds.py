@@ -3,7 +3,7 @@
 from margincv.bounds.catalog import BOUNDS
 from margincv.bounds.results import Bound
 from margincv.charts import style
-from margincv.charts.evaluation.rows import row_figure
+from margincv.charts.evaluation.rows import ADDITION_KEY, EDGE, row_figure, row_label
 from margincv.charts.style import Chart
 from margincv.display import level, percent
 from margincv.evaluation import Evaluation
@@ -17,7 +17,7 @@ def bounds_chart(result: Evaluation) -> Chart | None:
         return None
     bounds = {id: result.bounds[id] for id in values}
     limit = max([value for value in values.values() if value < 1], default=1.0)
-    ends = [value if value <= limit else limit * 1.16 for value in values.values()]
+    ends = [value if value <= limit else limit * EDGE for value in values.values()]
     measured = [min(bound.estimate or 0.0, end) for bound, end in zip(bounds.values(), ends, strict=True)]
     colours = [style.colour(id) if bound.status == "holds" else style.GREY for id, bound in bounds.items()]
     common = {
@@ -37,21 +37,17 @@ def bounds_chart(result: Evaluation) -> Chart | None:
         },
     ]
     notes = [
-        style.note(_figure(bounds[id], value, value > limit), end, row, xanchor="right" if value > limit else "left")
-        for row, ((id, value), end) in enumerate(zip(values.items(), ends, strict=True))
+        style.note(f"{STATUSES[bound.status].lower()}{' →' * (values[id] > limit)}", end, row, xanchor="right")
+        for row, ((id, bound), end) in enumerate(zip(bounds.items(), ends, strict=True))
+        if bound.status != "holds"
     ]
-    labels = [style.plain(BOUNDS[id].label + ("" if BOUNDS[id].tier == "paper" else " †"), 32) for id in bounds]
+    labels = [row_label(BOUNDS[id], value) for id, value in values.items()]
     return Chart(
         f"What each bound guarantees, with {level(1 - result.settings.delta)} confidence",
-        row_figure(result, labels, traces, limit, row_height=38, notes=notes, barmode="stack"),
-        "Solid: the measured estimate. Pale: the penalty for what could not be measured. Each holds on its own, "
-        "so the shortest bar is not a guarantee. † marks an addition to the paper.",
+        row_figure(result, labels, traces, limit, row_height=40, notes=notes, guides=False, barmode="stack"),
+        "Solid is the measured estimate, pale the penalty. Each bound holds on its own, so picking the shortest "
+        f"is no guarantee. {ADDITION_KEY}",
     )
-
-
-def _figure(bound: Bound, value: float, beyond: bool) -> str:
-    status = "" if bound.status == "holds" else f": {STATUSES[bound.status].lower()}"
-    return percent(value) + status + (" →" if beyond else "")
 
 
 def _hover(id: str, bound: Bound, value: float) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from margincv.charts import style
-from margincv.charts.evaluation.rows import row_figure
+from margincv.charts.evaluation.rows import ADDITION_KEY, EDGE, row_figure, row_label
 from margincv.charts.style import Chart
 from margincv.display import level, percent
 from margincv.estimates.catalog import ESTIMATES
@@ -24,126 +24,121 @@ class Pin:
     values: Mapping[str, float]
 
 
+class _Row(NamedTuple):
+    id: str
+    value: float
+    label: str
+    hover: str
+    off_scale: str = "off the scale"
+
+
 def estimates_chart(result: Evaluation, pin: Pin | None = None) -> Chart | None:
     if not (result.estimates or result.headline):
         return None
     best = [(HEADLINE, result.headline)] if result.headline else []
-    methods: list[Method[object]] = [*(method for method, _ in best), *(ESTIMATES[id] for id in result.estimates)]
+    # The headline's own estimate would only repeat it.
+    shown = {id: e for id, e in result.estimates.items() if not (best and ESTIMATES[id].scheme is HEADLINE.scheme)}
+    rows = [
+        *(_interval_row(method, interval, result.settings.delta) for method, interval in best),
+        *(_estimate_row(ESTIMATES[id], estimate) for id, estimate in shown.items()),
+        _guessing_row(result.data.guessing_error),
+    ]
     limit = _limit(result, pin)
-    traces = [*_interval_marks(best, result.settings.delta), _estimate_marks(result.estimates, len(best), limit)]
+    traces = [_bands([interval for _, interval in best], rows), _marks(rows, limit)]
     if pin:
-        traces.append(_pin_marks(pin, methods, limit))
-    labels = [f"<b>{m.label}</b>" if m is HEADLINE else m.label + ("" if m.tier == "paper" else " †") for m in methods]
+        traces.append(_pin_marks(pin, rows, limit))
     key = [
         f"The band is an approximate {level(1 - result.settings.delta)} interval, not a guarantee." * bool(best),
-        "† marks an addition to the paper." * any(label.endswith("†") for label in labels),
+        ADDITION_KEY * any("†" in row.label for row in rows),
         f"Hollow marks: {pin.title}." if pin else "",
     ]
-    figure = row_figure(result, labels, traces, limit, row_height=32)
+    figure = row_figure(result, [row.label for row in rows], traces, limit, row_height=33)
     return Chart("What each estimator says the error is", figure, " ".join(filter(None, key)))
 
 
 def intervals_chart(result: Evaluation) -> Chart | None:
     if not result.intervals:
         return None
-    intervals, delta = all_intervals(result), result.settings.delta
-    limit = style.edge([interval.high for _, interval in intervals], _references(result))
-    labels = [style.plain(method.label, 26) for method, _ in intervals]
+    delta, intervals = result.settings.delta, [interval for _, interval in all_intervals(result)]
+    rows = [_interval_row(method, interval, delta) for method, interval in all_intervals(result)]
+    limit = style.edge([interval.high for interval in intervals], [result.truth.value] if result.truth else [])
+    traces = [_bands(intervals, rows), _marks(rows, limit)]
     return Chart(
         f"Approximate {level(1 - delta)} intervals",
-        row_figure(result, labels, _interval_marks(intervals, delta), limit, row_height=48),
+        row_figure(result, [row.label for row in rows], traces, limit, row_height=max(44, 270 // len(rows))),
         "They target different quantities; hover over one to see which. None is a guarantee.",
     )
 
 
-def _references(result: Evaluation) -> list[float]:
-    return [result.data.guessing_error, *([result.truth.value] if result.truth else [])]
-
-
 def _limit(result: Evaluation, pin: Pin | None) -> float:
+    pinned = pin.values if pin else {}
     main = [estimate.value for estimate in result.estimates.values() if estimate.gamma is None]
     main += [result.headline.high] if result.headline else []
     main += [result.truth.value] if result.truth else []
-    main += [value for id, value in pin.values.items() if id == "cv"] if pin else []
-    others = [*(estimate.value for estimate in result.estimates.values()), *(pin.values.values() if pin else ())]
-    return style.edge(main, [*others, *_references(result)])
+    others = [*(estimate.value for estimate in result.estimates.values()), *pinned.values()]
+    return style.edge([*main, pinned.get("cv", 0.0)], [*others, result.data.guessing_error])
 
 
-def _hover(method: Method[object], figures: str) -> str:
-    return f"<b>{method.label}: {figures}</b><br>{style.plain(method.help, 55)}"
+def _hover(title: str, *explanations: str) -> str:
+    return "<br>".join([f"<b>{title}</b>", *(style.plain(text, 55) for text in explanations if text)])
 
 
-def _estimate_marks(estimates: Mapping[str, Estimate], first_row: int, limit: float) -> dict[str, Any]:
-    values = [estimate.value for estimate in estimates.values()]
-    beyond = [value > limit for value in values]
-    reasons = [": a training error" if is_undefined(estimate) else "" for estimate in estimates.values()]
+def _estimate_row(method: Method[Estimate], estimate: Estimate) -> _Row:
+    hover = _hover(f"{method.label}: {percent(estimate.value)}", method.help, at_margin(estimate))
+    row = _Row(method.id, estimate.value, row_label(method, estimate.value), hover)
+    if is_undefined(estimate):
+        return row._replace(off_scale="a training error" if method.tier == "paper" else "training errors above η")
+    return row
+
+
+def _interval_row(method: Method[Interval], interval: Interval, delta: float) -> _Row:
+    span = f"{percent(interval.low)} to {percent(interval.high)}, approximately {level(1 - delta)} sure."
+    hover = _hover(f"{method.label}: {percent(interval.value)}", span, method.help, f"Target: {method.target}.")
+    return _Row(method.id, interval.value, f"{style.plain(method.label, 24)}  <b>{percent(interval.value)}</b>", hover)
+
+
+def _guessing_row(error: float) -> _Row:
+    hover = _hover(f"Always guessing: {percent(error)}", "The error of always naming the commoner class.")
+    return _Row("guessing", error, f"Always guessing  <b>{percent(error)}</b>", hover)
+
+
+def _marks(rows: Sequence[_Row], limit: float) -> dict[str, Any]:
     return {
         "type": "scatter",
         "mode": "markers+text",
-        "x": [limit * 1.13 if out else value for value, out in zip(values, beyond, strict=True)],
-        "y": list(range(first_row, first_row + len(values))),
-        "text": [f" {percent(value)}{reason} " for value, reason in zip(values, reasons, strict=True)],
-        "textposition": ["middle left" if out else "middle right" for out in beyond],
+        "x": [row.value if row.value <= limit else limit * EDGE for row in rows],
+        "y": list(range(len(rows))),
+        "text": ["" if row.value <= limit else f"{row.off_scale} " for row in rows],
+        "textposition": "middle left",
         "cliponaxis": False,
         "marker": {
-            "size": 13,
-            "color": [style.colour(id) for id in estimates],
-            "symbol": [
-                "triangle-right" if out else style.symbol(id) for id, out in zip(estimates, beyond, strict=True)
-            ],
+            "size": 14,
+            "color": [style.colour(row.id) for row in rows],
+            "symbol": [style.symbol(row.id) if row.value <= limit else "triangle-right" for row in rows],
         },
-        "hovertext": [f"{_hover(ESTIMATES[id], percent(e.value))}<br>{at_margin(e)}" for id, e in estimates.items()],
+        "hovertext": [row.hover for row in rows],
         "hoverinfo": "text",
     }
 
 
-def _interval_marks(intervals: Sequence[tuple[Method[Interval], Interval]], delta: float) -> list[dict[str, Any]]:
-    colours = [style.colour(method.id) for method, _ in intervals]
-    common = {
-        "y": list(range(len(intervals))),
-        "hoverinfo": "text",
-        "hovertext": [
-            _hover(method, f"{percent(i.value)} ({percent(i.low)} to {percent(i.high)})")
-            + f"<br>{style.plain(f'Approximately {level(1 - delta)} sure. Target: {method.target}', 55)}"
-            for method, i in intervals
-        ],
-    }
-    bands = {
+def _bands(intervals: Sequence[Interval], rows: Sequence[_Row]) -> dict[str, Any]:
+    """The intervals of the first rows."""
+    return {
         "type": "bar",
         "orientation": "h",
-        "base": [interval.low for _, interval in intervals],
-        "x": [interval.high - interval.low for _, interval in intervals],
-        "width": 0.6,
-        "marker": {"color": [style.faded(colour, 0.3) for colour in colours], "cornerradius": 8, "line": {"width": 0}},
-    }
-    centres = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [interval.value for _, interval in intervals],
-        "text": [f" <b>{percent(interval.value)}</b>" for _, interval in intervals],
-        "textposition": "middle right",
-        "cliponaxis": False,
-        "marker": {"size": 14, "color": colours},
-    }
-    return [bands | common, centres | common] if intervals else []
-
-
-def _pin_marks(pin: Pin, methods: Sequence[Method[object]], limit: float) -> dict[str, Any]:
-    rows = {row: method for row, method in enumerate(methods) if method.id in pin.values}
-    values = [pin.values[method.id] for method in rows.values()]
-    shapes = [style.symbol(m.id) if pin.values[m.id] <= limit else "triangle-right" for m in rows.values()]
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [value if value <= limit else limit * 1.13 for value in values],
-        "y": [row + 0.36 for row in rows],
-        "cliponaxis": False,
-        "marker": {
-            "size": 9,
-            "color": [style.colour(method.id) for method in rows.values()],
-            "symbol": [f"{shape}-open" for shape in shapes],
-            "line": {"width": 2},
-        },
-        "hovertext": [f"<b>Pinned: {percent(value)}</b><br>{style.plain(pin.title, 55)}" for value in values],
+        "base": [interval.low for interval in intervals],
+        "x": [interval.high - interval.low for interval in intervals],
+        "y": list(range(len(intervals))),
+        "width": 0.65 if len(rows) > 6 else 0.07 * len(rows) + 0.05,
+        "marker": {"color": [style.faded(style.colour(row.id), 0.3) for row in rows], "cornerradius": 8},
+        "hovertext": [row.hover for row in rows],
         "hoverinfo": "text",
     }
+
+
+def _pin_marks(pin: Pin, rows: Sequence[_Row], limit: float) -> dict[str, Any]:
+    places = [place for place, row in enumerate(rows) if row.id in pin.values]
+    pinned = [(rows[place].id, pin.values[rows[place].id]) for place in places]
+    marks = _marks([_Row(id, v, "", _hover(f"Pinned: {percent(v)}", pin.title)) for id, v in pinned], limit)
+    hollow = {"size": 10, "line": {"width": 2}, "symbol": [f"{shape}-open" for shape in marks["marker"]["symbol"]]}
+    return marks | {"mode": "markers", "y": [place + 0.33 for place in places], "marker": marks["marker"] | hollow}

@@ -26,8 +26,6 @@ def folds_chart(result: Evaluation) -> Chart:
         "x": list(range(1, len(errors) + 1)),
         "y": errors,
         "marker": {"color": [style.colour("cv")] * (len(errors) - 1) + [style.colour("holdout")]},
-        "text": [percent(error) for error in errors] if len(errors) <= 10 else None,
-        "textposition": "outside",
         "hovertext": [
             f"Fold {fold + 1}: {count:,} of {counted(size, 'row')} wrong"
             for fold, (count, size) in enumerate(zip(held_out.counts().tolist(), held_out.sizes.tolist(), strict=True))
@@ -35,12 +33,12 @@ def folds_chart(result: Evaluation) -> Chart:
         "hoverinfo": "text",
     }
     truth = [result.truth.value] if result.truth else []
-    top = 1.18 * style.edge([*errors, *truth])
+    top = 1.08 * style.edge([*errors, *truth])
     figure = style.figure(
         [bars],
         x={"title": {"text": "Fold (the last is the holdout)"}, "dtick": 1 if len(errors) <= 20 else 5},
         y=style.percent_axis("Held-out error", top),
-        shapes=[style.rule("y", value, style.TRUTH_LINE) for value in truth],
+        shapes=[style.rule("y", value, style.TRUTH_LINE) | {"layer": "above"} for value in truth],
         annotations=[style.note("True<br>error", 1, value, xref="paper", xanchor="left") for value in truth],
         margin={"l": 10, "r": 44, "t": 28, "b": 10},
     )

@@ -8,9 +8,16 @@ import plotly.graph_objects as go
 from margincv.charts import style
 from margincv.display import percent
 from margincv.evaluation import Evaluation
+from margincv.methods import Method
 
-# Room past the edge for the last figure.
-_HEADROOM = 1.16
+# Where a value that is off the scale is drawn, as a multiple of the axis' limit.
+EDGE = 1.12
+ADDITION_KEY = "† marks an addition to the paper."
+
+
+def row_label(method: Method[object], value: float) -> str:
+    """The figure stands beside its label, where no line of the plot can cross it."""
+    return f"{style.plain(method.label + ('' if method.tier == 'paper' else ' †'), 34)}  <b>{percent(value)}</b>"
 
 
 def row_figure(
@@ -21,29 +28,19 @@ def row_figure(
     *,
     row_height: int,
     notes: Sequence[dict[str, Any]] = (),
+    guides: bool = True,
     **layout: Any,
 ) -> go.Figure:
-    """Row i lies at y = i, from the top. The true error and the error of guessing run down through all rows."""
-    shapes, annotations = [], list(notes)
-    if result.truth and result.truth.value <= limit:
-        shapes.append(style.rule("x", result.truth.value, style.TRUTH_LINE))
-        annotations.append(_above(f"<b>True error {percent(result.truth.value)}</b>", result.truth.value, limit))
-    guess = result.data.guessing_error
-    if guess <= limit:
-        shapes.append(style.rule("x", guess, style.REFERENCE_LINE))
-    # Below the last row, where it cannot meet the true error's label.
-    place = min(guess, limit * _HEADROOM)
-    text = f"Always guessing {percent(guess)}" + (" →" if guess > limit else "")
-    side = "right" if place > limit / 2 else "left"
-    annotations.append(style.note(text, limit * _HEADROOM if guess > limit else place, len(labels) - 0.1, xanchor=side))
-    rows = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "range": [len(labels) + 0.3, -0.6]}
+    """Row i lies at y = i, from the top. The true error runs down through all rows."""
+    truth = [result.truth.value] if result.truth and result.truth.value <= limit else []
+    rows = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "range": [len(labels) - 0.4, -0.6]}
     return style.figure(
         traces,
-        x=style.percent_axis("", limit * _HEADROOM, -0.015 * limit) | {"nticks": 8},
-        y=rows | {"showgrid": False, "zeroline": False},
-        height=row_height * (len(labels) + 1) + 56,
-        shapes=shapes,
-        annotations=annotations,
+        x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"nticks": 8, "showgrid": False},
+        y=rows | {"showgrid": guides, "zeroline": False},
+        height=row_height * len(labels) + 70,
+        shapes=[style.rule("x", value, style.TRUTH_LINE) | {"layer": "between"} for value in truth],
+        annotations=[*notes, *(_above(f"<b>True error {percent(value)}</b>", value, limit) for value in truth)],
         **layout,
     )
 

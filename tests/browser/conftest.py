@@ -1,0 +1,26 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import dashboard, launch, new_page
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The address of a dashboard, started by the command as a user starts it."""
+    with dashboard() as (address, _):
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def page(browser):
+    """A new visitor. The test fails if the page asks anything of another machine."""
+    page, outside = new_page(browser)
+    yield page
+    page.context.close()
+    assert outside == []
