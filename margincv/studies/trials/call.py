@@ -1,14 +1,13 @@
 """`margincv.trial`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 
-from margincv import progress
 from margincv.data.given import as_dataset
 from margincv.parameters import Params
 from margincv.settings import Settings
 from margincv.studies.trials.outcome import Outcome
-from margincv.studies.trials.plan import DEFAULT_FOLDS, TRIALS, Plan, make_plan
+from margincv.studies.trials.plan import TRIALS, Plan, make_plan
 from margincv.studies.trials.result import Trials
 from margincv.studies.trials.running import finish, hire
 from margincv.studies.trials.saving import TrialFile
@@ -21,7 +20,7 @@ def trial(
     params: Params | None = None,
     *,
     n: int | None = None,
-    m: int | Iterable[int] = DEFAULT_FOLDS,
+    m: int | Iterable[int] | None = None,
     trials: int = 100,
     seed: int = 0,
     shuffle: bool = True,
@@ -41,9 +40,10 @@ def trial(
 ) -> Trials:
     """Draw `trials` samples of `n` rows, evaluate each with every `m`, and score the methods against the truth.
 
-    X and y are as for `evaluate`. A synthetic source gives new rows, by default as many as it was loaded with.
-    A table gives up to half its rows, and the rest measure the truth. The work runs on `workers` local
-    processes, or on the Dask cluster at `scheduler`. `out` is a CSV file to save to and resume from.
+    X and y are as for `evaluate`, and `m` defaults to 3, 5 and 10. A synthetic source gives new rows, by
+    default as many as it was loaded with. A table gives up to half its rows, and the rest measure the truth.
+    The work runs on `workers` local processes, or on the Dask cluster at `scheduler`. `out` is a CSV file to
+    save to and resume from.
     """
     data = as_dataset(X, y, positive=positive, groups=groups)
     settings = Settings(
@@ -62,15 +62,15 @@ def complete(
     workers: int | None = None,
     scheduler: str | None = None,
     out: str | PathLike[str] | None = None,
+    after_each: Callable[[], None] = lambda: None,
 ) -> Trials:
     """Run the trials that `outcomes` lacks. Each is added as it arrives, so a caller who stops keeps them."""
     file = None if out is None else TrialFile(out, plan)
     with hire(plan, workers, scheduler) as hired:
         outcomes |= file.resume() if file else {}
-        missing = [index for index in range(count) if index not in outcomes]
-        with progress.part(count - len(missing), len(missing), count):
-            for outcome in finish(hired, missing):
-                if file:
-                    file.append(outcome)
-                outcomes[outcome.index] = outcome
+        for outcome in finish(hired, [index for index in range(count) if index not in outcomes]):
+            if file:
+                file.append(outcome)
+            outcomes[outcome.index] = outcome
+            after_each()
     return Trials.of(plan, count, outcomes)

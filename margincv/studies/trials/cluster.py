@@ -9,7 +9,6 @@ from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-from threadpoolctl import threadpool_limits
 
 from margincv.errors import InputError
 from margincv.studies.trials.local import worker_lost
@@ -32,8 +31,6 @@ class _HeldPlan(WorkerPlugin):
 
 def _run(plugin: str, indices: list[int]) -> list[Outcome]:
     held: Any = get_worker().plugins[plugin]
-    # Never restored: the limit is the whole process's, and the worker's other threads may be in a trial.
-    threadpool_limits(1)
     return run_trials(held.plan, indices)
 
 

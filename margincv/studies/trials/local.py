@@ -22,7 +22,7 @@ ATTEMPTS = 3
 # Abandoned work gets this long to finish, which usually spares the next caller a new process.
 _GRACE_SECONDS = 0.5
 _LOWEST_PRIORITY = 19
-# Sums then run in one order, so results do not depend on the machine's cores.
+# Each worker has one core, whatever libraries a classifier loads later.
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")} | {"VECLIB_MAXIMUM_THREADS": "1"}
 
 
@@ -84,6 +84,9 @@ class _Pool:
 
 _creating = Lock()
 _create_pool = cache(_Pool)
+if sys.platform != "win32":
+    # A forked child inherits the pool but not its threads.
+    os.register_at_fork(after_in_child=_create_pool.cache_clear)
 
 
 def _pool() -> _Pool:

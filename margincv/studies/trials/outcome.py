@@ -1,6 +1,5 @@
 """One trial: a pure function of the plan and the trial's index."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -12,15 +11,14 @@ from margincv.bounds.results import Status
 from margincv.data.dataset import Dataset
 from margincv.display import printable
 from margincv.errors import InputError
-from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
-from margincv.estimates.interval_catalog import INTERVALS
-from margincv.evaluation import METHODS, Evaluation, assess
-from margincv.fitting import Fitter
+from margincv.evaluation import Evaluation, assess
+from margincv.fitting import Fitter, threads
 from margincv.methods import About
 from margincv.parameters import Params
 from margincv.streams import stream
-from margincv.studies.trials.plan import GUARANTEE, Plan
+from margincv.studies.trials.entries import CATALOG, GUARANTEE, Entry
+from margincv.studies.trials.plan import Plan
 from margincv.truth import UNLABELLED_ROWS, Truth
 
 # `status` and `about` are stored as places in these two lists.
@@ -29,7 +27,6 @@ ABOUTS: tuple[About, ...] = get_args(About)
 _REPORTED = ("value", "low", "high", "gamma")
 NUMBERS = (*_REPORTED, "truth", "truth_se")
 FIGURES = np.dtype([("status", "u1"), ("about", "u1"), *((name, "f8") for name in NUMBERS)])
-_ABOUT: dict[str, About] = {method.id: method.about for method in METHODS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +55,11 @@ def run_trial(plan: Plan, index: int) -> Outcome:
     seed = int(stream(plan.settings.seed, "trial seed", index).integers(2**32))
     try:
         # No sample comes twice, so its fits would only push useful entries out of the cache.
-        with cache.bypass():
+        # On one thread sums run in one order, so the last digits do not depend on the worker.
+        with cache.bypass(), threads(1):
             figures, note = _score_sample(plan, sample, test, seed)
     except InputError as error:
-        figures = np.array([[_record("failed", id) for id in plan.methods]] * len(plan.folds), FIGURES)
+        figures = np.array([[_blank("failed", entry) for entry in plan.entries]] * len(plan.folds), FIGURES)
         note = str(error)
     return Outcome(index, len(sample), figures, printable(note))
 
@@ -71,7 +69,7 @@ def draw(plan: Plan, index: int) -> tuple[Dataset, Dataset]:
     data, rng = plan.data, stream(plan.settings.seed, "trial sample", index)
     if data.population and plan.truth_rows:
         sample, test = data.population.draw(plan.n, rng), data.population.draw(plan.truth_rows, rng)
-        if "transfer" in plan.methods:
+        if Entry("bound", "transfer") in plan.entries:
             sample = replace(sample, unlabelled=data.population.draw(UNLABELLED_ROWS, rng).features)
         return sample, test
     rows = data.random_rows(plan.n, rng)
@@ -83,7 +81,7 @@ def _score_sample(plan: Plan, sample: Dataset, test: Dataset, seed: int) -> tupl
     if not len(sample):
         raise InputError(f"The first group drawn has more than {plan.n:,} rows; raise n.")
     fitter = Fitter(sample, plan.learner, _seeded(plan, seed), scale=plan.settings.scale, seed=seed)
-    needed = {_ABOUT.get(id, "final") for id in plan.methods}
+    needed = {CATALOG[entry].about for entry in plan.entries}
     truths: dict[About, Truth] = {}
     records, notes = [], []
     for m in plan.folds:
@@ -91,8 +89,7 @@ def _score_sample(plan: Plan, sample: Dataset, test: Dataset, seed: int) -> tupl
         about = [model for model in ABOUTS if model in needed and not (model == "final" and model in truths)]
         evaluation = assess(fitter, replace(plan.settings, m=m, seed=seed), test=test, about=about)
         truths |= evaluation.truths
-        results = dict(_results(evaluation))
-        records.append([_judged(id, results.get(id), truths) for id in plan.methods])
+        records.append([_judged(entry, _result(evaluation, entry), truths) for entry in plan.entries])
         notes += [f"With m = {m}, {note}" for note in evaluation.notes]
     return np.array(records, FIGURES), notes[0] if notes else ""
 
@@ -106,25 +103,22 @@ def _seeded(plan: Plan, seed: int) -> Params:
     return {**plan.params, **dict.fromkeys(unset, seed)}
 
 
-def _results(evaluation: Evaluation) -> Iterator[tuple[str, object]]:
-    for results in (evaluation.estimates, evaluation.intervals, evaluation.bounds):
-        yield from results.items()
-    yield HEADLINE.id, evaluation.headline
-    yield GUARANTEE, evaluation.guarantee and evaluation.guarantee.bound
+def _result(evaluation: Evaluation, entry: Entry) -> object:
+    if entry == GUARANTEE:
+        return evaluation.guarantee and evaluation.guarantee.bound
+    if entry.kind == "interval":
+        return evaluation.headline if entry.id == HEADLINE.id else evaluation.intervals.get(entry.id)
+    return (evaluation.estimates if entry.kind == "estimate" else evaluation.bounds).get(entry.id)
 
 
-def _judged(id: str, result: object, truths: dict[About, Truth]) -> tuple[Any, ...]:
+def _judged(entry: Entry, result: object, truths: dict[About, Truth]) -> tuple[Any, ...]:
     if result is None:
-        return _record("not_applicable", id)
-    about = getattr(result, "about", None) or _ABOUT[id]
+        return _blank("not_applicable", entry)
+    about = getattr(result, "about", CATALOG[entry].about)
     numbers = [getattr(result, name, None) for name in _REPORTED]
     codes = STATUSES.index(getattr(result, "status", "ok")), ABOUTS.index(about)
     return (*codes, *(np.nan if x is None else x for x in numbers), truths[about].value, truths[about].standard_error)
 
 
-def _record(status: str, id: str) -> tuple[Any, ...]:
-    return (STATUSES.index(status), ABOUTS.index(_ABOUT.get(id, "final")), *[np.nan] * len(NUMBERS))
-
-
-def kind_of(id: str) -> str:
-    return "estimate" if id in ESTIMATES else "interval" if id in (HEADLINE.id, *INTERVALS) else "bound"
+def _blank(status: str, entry: Entry) -> tuple[Any, ...]:
+    return (STATUSES.index(status), ABOUTS.index(CATALOG[entry].about), *[np.nan] * len(NUMBERS))

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from margincv.bounds.catalog import BOUNDS
 from margincv.cache import fingerprint
 from margincv.data.dataset import Dataset
 from margincv.data.limits import MAX_ROWS, check_shape
 from margincv.errors import InputError
-from margincv.evaluation import METHODS, choose_methods, count_fits, make_folds
+from margincv.evaluation import choose_methods, count_fits, make_folds
 from margincv.fitting import Fitter
 from margincv.learners.catalog import choose_learner
 from margincv.parameters import Parameter, Params
 from margincv.settings import FOLDS, Settings
+from margincv.studies.trials.entries import GUARANTEE, Entry, entries_of
 
 TRIALS = Parameter(
     "trials", "Trials", "The number of samples to draw. Four times as many halve the simulation error.", 100,
@@ -33,9 +33,6 @@ TRUTH_ROWS = Parameter(
 )  # fmt: skip
 DEFAULT_FOLDS = (3, 5, 10)
 MAX_FOLD_COUNTS = 20
-
-# The id under which trials score the one bound that an evaluation picks to quote.
-GUARANTEE = "guarantee"
 
 # With 50 fresh rows for each sampled one, the truth's noise adds about 1% to an estimate's typical miss.
 _TRUTH_ROWS_PER_ROW = 50
@@ -60,10 +57,8 @@ class Plan:
     truth_rows: int | None
 
     @cached_property
-    def methods(self) -> tuple[str, ...]:
-        chosen = choose_methods(self.settings.methods)
-        ids = dict.fromkeys(method.id for method in METHODS if method.id in chosen)
-        return (*ids, GUARANTEE) if chosen >= BOUNDS.keys() else tuple(ids)
+    def entries(self) -> tuple[Entry, ...]:
+        return entries_of(choose_methods(self.settings.methods))
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -75,7 +70,7 @@ class Plan:
             "n": self.n,
             **asdict(self.settings),
             "m": list(self.folds),
-            "methods": [id for id in self.methods if id != GUARANTEE],
+            "methods": list(dict.fromkeys(entry.id for entry in self.entries if entry != GUARANTEE)),
             "truth_rows": self.truth_rows,
         }
 
@@ -93,12 +88,16 @@ class Plan:
         """Stands in for the samples where only their size matters."""
         return self.data.resized(self.n, self.settings.seed)
 
+    @property
+    def fits(self) -> int:
+        """In one trial."""
+        return count_fits(self.typical_sample, self.settings) + sum(m + 1 for m in self.folds[1:])
+
     def seconds(self) -> float:
         """A rough time for one trial on one core."""
         sample = self.typical_sample
         learner, params = choose_learner(self.learner, self.params)
-        fits = count_fits(sample, self.settings) + sum(m + 1 for m in self.folds[1:])
-        return fits * learner.seconds(len(sample), len(sample.features.names), params)
+        return self.fits * learner.seconds(len(sample), len(sample.features.names), params) + 0.003 * len(self.folds)
 
 
 def make_plan(
@@ -107,29 +106,32 @@ def make_plan(
     params: Params | None,
     settings: Settings,
     *,
-    folds: object = DEFAULT_FOLDS,
+    folds: object = None,
     n: int | None = None,
     truth_rows: int | None = None,
 ) -> Plan:
     """Refuse at once what would fail in every trial."""
-    counts, size = _fold_counts(folds), _sample_size(data, SAMPLE_ROWS.check(n))
-    checked = choose_learner(learner, params)[1]
-    truth_rows = TRUTH_ROWS.check(truth_rows)
-    if data.population:
-        columns = len(data.features.names)
-        wanted = max(_LEAST_TRUTH_ROWS, _TRUTH_ROWS_PER_ROW * size)
-        truth_rows = truth_rows or min(wanted, MAX_ROWS, _MOST_TRUTH_CELLS // columns)
-        check_shape(truth_rows, columns)
-    plan = Plan(data, learner, checked, size, counts, replace(settings, m=counts[0]), truth_rows)
+    size, truth_rows = _sample_size(data, SAMPLE_ROWS.check(n)), TRUTH_ROWS.check(truth_rows)
+    checked, sample = choose_learner(learner, params)[1], data.resized(size, settings.seed)
+    counts = _fold_counts(folds, sample.units)
     choose_methods(settings.methods)
-    sample = plan.typical_sample
     make_folds(sample, replace(settings, m=counts[-1]))
     # One class in this sample says nothing about the others, so its labels are not put to the check.
     Fitter(replace(sample, y=np.resize([-1.0, 1.0], len(sample))), learner, checked)
-    return plan
+    if data.population:
+        data, truth_rows = sample, truth_rows or default_truth_rows(sample)
+        check_shape(truth_rows, len(sample.features.names))
+    return Plan(data, learner, checked, size, counts, replace(settings, m=counts[0]), truth_rows)
 
 
-def _fold_counts(folds: object) -> tuple[int, ...]:
+def default_truth_rows(sample: Dataset) -> int:
+    wanted = max(_LEAST_TRUTH_ROWS, _TRUTH_ROWS_PER_ROW * len(sample))
+    return min(wanted, MAX_ROWS, _MOST_TRUTH_CELLS // len(sample.features.names))
+
+
+def _fold_counts(folds: object, units: int) -> tuple[int, ...]:
+    if folds is None:
+        folds = [m for m in DEFAULT_FOLDS if m <= units] or 2
     given = list(folds) if isinstance(folds, Iterable) and not isinstance(folds, str) else [folds]
     counts = sorted({FOLDS.check(m) for m in given})
     if not 1 <= len(counts) <= MAX_FOLD_COUNTS:

@@ -10,19 +10,17 @@ import numpy as np
 import pandas as pd
 
 from margincv.arrays import Floats
-from margincv.display import Result, percent
-from margincv.errors import InputError, unknown_name
-from margincv.evaluation import METHODS, reproducible
+from margincv.display import Result
+from margincv.errors import InputError, look_up
+from margincv.evaluation import reproducible
 from margincv.studies.trials import scoring
 from margincv.studies.trials.advice import Advice, advise
-from margincv.studies.trials.outcome import FIGURES, NUMBERS, Outcome, kind_of
-from margincv.studies.trials.plan import GUARANTEE, Plan
+from margincv.studies.trials.entries import CATALOG, Entry, Kind
+from margincv.studies.trials.outcome import FIGURES, NUMBERS, Outcome
+from margincv.studies.trials.plan import Plan
 from margincv.studies.trials.saving import COLUMNS, table_rows
 from margincv.studies.trials.scoring import LEAST_TRIALS, BoundScore, EstimateScore, IntervalScore, Records, Score
 from margincv.studies.trials.simulated import Simulated, mean
-
-_METHODS = {method.id: method for method in METHODS}
-LABELS = {GUARANTEE: "The guarantee quoted", **{id: method.label for id, method in _METHODS.items()}}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +34,10 @@ class Trials(Result):
     @classmethod
     def of(cls, plan: Plan, requested: int, outcomes: Mapping[int, Outcome]) -> "Trials":
         return cls(plan, requested, tuple(outcomes[index] for index in range(requested) if index in outcomes))
+
+    @property
+    def nbytes(self) -> int:
+        return self.plan.data.nbytes + 2 * self._figures.nbytes
 
     @property
     def synthetic(self) -> bool:
@@ -58,17 +60,22 @@ class Trials(Result):
     @cached_property
     def estimates(self) -> list[EstimateScore]:
         return [
-            scoring.score_estimate(id, m, self.records(id, m), self._fits(id, m)) for id, m in self._entries("estimate")
+            scoring.score_estimate(entry.id, m, self.records(entry.id, m), self._fits(entry, m))
+            for entry, m in self._scored("estimate")
         ]
 
     @cached_property
     def intervals(self) -> list[IntervalScore]:
-        return [scoring.score_interval(id, m, self.records(id, m)) for id, m in self._entries("interval")]
+        return [
+            scoring.score_interval(entry.id, m, self.records(entry.id, m, entry.kind))
+            for entry, m in self._scored("interval")
+        ]
 
     @cached_property
     def bounds(self) -> list[BoundScore]:
         return [
-            scoring.score_bound(id, m, self._column(id, m), judged=self.synthetic) for id, m in self._entries("bound")
+            scoring.score_bound(entry.id, m, self._column(entry, m), judged=self.synthetic)
+            for entry, m in self._scored("bound")
         ]
 
     @cached_property
@@ -86,19 +93,15 @@ class Trials(Result):
         """The standard error of one trial's truth, on average."""
         return float(self._first_truths["truth_se"].mean()) if len(self._first_truths) else None
 
-    def score(self, id: str, m: int | None = None) -> Any:
-        """One method's score. `m` may be left out where there is only one."""
-        scores = [score for score in (*self.estimates, *self.intervals, *self.bounds) if score.id == id]
-        if not scores:
-            raise unknown_name("scored method", id, self.plan.methods)
-        for score in scores:
-            if score.m in (m, None) or (m is None and len(scores) == 1):
-                return score
-        raise InputError(f"m is {m}, but {id} was run with {', '.join(map(str, self.plan.folds))}; give one of them.")
+    def score(self, id: str, m: int | None = None, kind: Kind | None = None) -> Any:
+        """One method's score. `m` defaults to the largest, and `kind` to the first that has this id."""
+        entry, m = self._entry(id, kind), self.plan.folds[self._place(m)]
+        scores: list[Score] = [*self.estimates, *self.intervals, *self.bounds]
+        return next((s for s in scores if (s.kind, s.id) == entry and s.m in (m, None)), None)
 
-    def records(self, id: str, m: int | None = None) -> Records:
+    def records(self, id: str, m: int | None = None, kind: Kind | None = None) -> Records:
         """The method's figures in each trial that gave any."""
-        column = self._column(id, m)
+        column = self._column(self._entry(id, kind), m)
         return np.extract(~np.isnan(column["truth"]), column)
 
     def misses(self, id: str, m: int | None = None) -> Floats:
@@ -143,46 +146,57 @@ class Trials(Result):
             *((s, {"fails": s.fails, "slack": s.slack}) for s in self.bounds if s.applies.value),
         ]
         rows = [
-            (LABELS[s.id], s.m or "any", "; ".join(f"{name} {with_error(x)}" for name, x in figures.items() if x))
+            (s.label, s.m or "any", "; ".join(f"{name} {with_error(x)}" for name, x in figures.items() if x))
             for s, figures in found
         ]
         return pd.DataFrame(rows, columns=["Method", "m", f"Over {len(self.outcomes):,} trials"])
 
     @cached_property
     def _figures(self) -> Records:
-        shape = (len(self.outcomes), len(self.plan.folds), len(self.plan.methods))
+        shape = (len(self.outcomes), len(self.plan.folds), len(self.plan.entries))
         return np.array([outcome.figures for outcome in self.outcomes], FIGURES).reshape(shape)
 
     @cached_property
     def _first_truths(self) -> Records:
-        final = [id for id in self.plan.methods if id in _METHODS and _METHODS[id].about == "final"]
-        return self.records((final or self.plan.methods)[0])
+        final = [entry for entry in self.plan.entries if CATALOG[entry].about == "final"]
+        kind, id = (final or self.plan.entries)[0]
+        return self.records(id, kind=kind)
 
-    def _column(self, id: str, m: int | None) -> Records:
-        return self._figures[:, 0 if m is None else self.plan.folds.index(m), self.plan.methods.index(id)]
+    def _entry(self, id: str, kind: Kind | None) -> Entry:
+        entries = {entry.id: entry for entry in reversed(self.plan.entries) if kind in (entry.kind, None)}
+        return look_up(f"scored {kind or 'method'}", id, entries)
 
-    def _entries(self, kind: str) -> Iterator[tuple[str, int | None]]:
-        for id in self.plan.methods if self.evaluated >= LEAST_TRIALS else ():
-            if kind_of(id) == kind:
-                yield from [(id, None)] if self._ignores_m(id) else ((id, m) for m in self.plan.folds)
+    def _place(self, m: int | None) -> int:
+        if m is not None and m not in self.plan.folds:
+            raise InputError(f"m is {m}, but the trials used {', '.join(map(str, self.plan.folds))}; give one of them.")
+        return -1 if m is None else self.plan.folds.index(m)
 
-    def _ignores_m(self, id: str) -> bool:
-        figures = self._figures[:, :, self.plan.methods.index(id)]
+    def _column(self, entry: Entry, m: int | None) -> Records:
+        return self._figures[:, self._place(m), self.plan.entries.index(entry)]
+
+    def _scored(self, kind: Kind) -> Iterator[tuple[Entry, int | None]]:
+        for entry in self.plan.entries if self.evaluated >= LEAST_TRIALS else ():
+            if entry.kind == kind:
+                yield from [(entry, None)] if self._ignores_m(entry) else ((entry, m) for m in self.plan.folds)
+
+    def _ignores_m(self, entry: Entry) -> bool:
+        figures = self._figures[:, :, self.plan.entries.index(entry)]
         # Not exactly equal: the final model is fitted beside different folds, which moves its last digits.
         return len(self.plan.folds) > 1 and all(
             np.allclose(figures[name], figures[name][:, :1], atol=1e-6, equal_nan=True)
             for name in ("status", "value", "low", "high", "truth")
         )
 
-    def _fits(self, id: str, m: int | None) -> int:
-        if scheme := _METHODS[id].scheme:
+    def _fits(self, entry: Entry, m: int | None) -> int:
+        if scheme := CATALOG[entry].scheme:
             return scheme.fits(self.plan.typical_sample)
-        return (m or self.plan.folds[0]) if id.endswith("cv") else int(id.endswith("holdout"))
+        return (m or self.plan.folds[0]) if entry.id.endswith("cv") else int(entry.id.endswith("holdout"))
 
 
-def with_error(figure: Simulated) -> str:
-    sign = "−" if figure.value < 0 else ""
-    return f"{sign}{percent(abs(figure.value))} ± {percent(figure.standard_error)}"
+def with_error(figure: Simulated, unit: str = "%") -> str:
+    """A share and its standard error as percentages, to the same precision."""
+    digits = 2 if 1e-9 < figure.standard_error < 0.0005 or 1e-9 < abs(figure.value) < 0.0005 else 1
+    return f"{100 * figure.value:z.{digits}f}{unit} ± {100 * figure.standard_error:.{digits}f}{unit}".replace("-", "−")
 
 
 def _key(score: Score) -> dict[str, Any]:

@@ -14,16 +14,16 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from margincv.errors import InputError
-from margincv.studies.trials.outcome import ABOUTS, FIGURES, NUMBERS, STATUSES, Outcome, kind_of
+from margincv.studies.trials.outcome import ABOUTS, FIGURES, NUMBERS, STATUSES, Outcome
 from margincv.studies.trials.plan import Plan
 
-COLUMNS = ("trial", "rows", "m", "method", "kind", "status", "about", *NUMBERS, "note", "settings")
+COLUMNS = ("trial", "rows", "m", "kind", "method", "status", "about", *NUMBERS, "note", "settings")
 _HEADER = f"{','.join(COLUMNS)}\n".encode()
 _ELSEWHERE = "choose another file"
 
 
 class TrialFile:
-    """A trial is a block of lines, one for each m and method. The first line of the file holds the settings.
+    """A trial is a block of lines, one for each m and method. The first line under the header holds the settings.
 
     Only an unfinished block at the very end is ever removed, and only once all the rest has been checked.
     """
@@ -31,7 +31,7 @@ class TrialFile:
     def __init__(self, path: str | PathLike[str], plan: Plan) -> None:
         self.path, self.plan = Path(path), plan
         self._identity = json.loads(json.dumps({**plan.identity, "version": version("margincv")}))
-        self._places = list(product(plan.folds, plan.methods))
+        self._places = list(product(plan.folds, plan.entries))
 
     def resume(self) -> dict[int, Outcome]:
         """The saved trials. A new file is created now, so that a bad path is refused before any work."""
@@ -90,8 +90,8 @@ class TrialFile:
     def _parse(self, rows: Sequence[list[str]]) -> Outcome:
         """Raises ValueError unless the rows are the start of one trial's block."""
         figures = np.zeros(len(self._places), FIGURES)
-        for place, (trial, _, m, method, _, status, about, *numbers, _, _) in enumerate(rows):
-            if (trial, (int(m), method)) != (rows[0][0], self._places[place]):
+        for place, (trial, _, m, kind, method, status, about, *numbers, _, _) in enumerate(rows):
+            if (trial, (int(m), (kind, method))) != (rows[0][0], self._places[place]):
                 raise ValueError("a line is out of place")
             codes = STATUSES.index(status), ABOUTS.index(about)
             figures[place] = (*codes, *(float(number or "nan") for number in numbers))
@@ -104,8 +104,8 @@ class TrialFile:
 def table_rows(plan: Plan, outcome: Outcome) -> Iterator[list[Any]]:
     """The cells of `COLUMNS` but the last. The note stands on a trial's first line."""
     note = outcome.note
-    for (m, id), record in zip(product(plan.folds, plan.methods), outcome.figures.ravel().tolist(), strict=True):
+    for (m, entry), record in zip(product(plan.folds, plan.entries), outcome.figures.ravel().tolist(), strict=True):
         status, about, *numbers = record
         cells = [None if math.isnan(number) else number for number in numbers]
-        yield [outcome.index, outcome.rows, m, id, kind_of(id), STATUSES[status], ABOUTS[about], *cells, note]
+        yield [outcome.index, outcome.rows, m, *entry, STATUSES[status], ABOUTS[about], *cells, note]
         note = ""

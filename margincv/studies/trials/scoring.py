@@ -1,11 +1,12 @@
 """How each method did against the truth, over many trials."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from margincv.arrays import Flags
+from margincv.studies.trials.entries import CATALOG, Entry, Kind
 from margincv.studies.trials.outcome import STATUSES
 from margincv.studies.trials.simulated import Simulated, deviation, mean, rate, root_mean_square
 
@@ -20,8 +21,13 @@ LEAST_TRIALS = 2
 class Score:
     """`m` is None where the method gave the same figures for every m."""
 
+    kind: ClassVar[Kind]
     id: str
     m: int | None
+
+    @property
+    def label(self) -> str:
+        return CATALOG[Entry(self.kind, self.id)].label
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class EstimateScore(Score):
     `usable` is how often a margin estimate had a positive margin. `fits` are those besides the final model's.
     """
 
+    kind = "estimate"
     bias: Simulated
     spread: Simulated
     rmse: Simulated
@@ -41,6 +48,7 @@ class EstimateScore(Score):
 
 @dataclass(frozen=True)
 class IntervalScore(Score):
+    kind = "interval"
     coverage: Simulated
     width: Simulated
 
@@ -53,6 +61,7 @@ class BoundScore(Score):
     over the trials in which it applies.
     """
 
+    kind = "bound"
     applies: Simulated
     informative: Simulated
     fails: Simulated | None

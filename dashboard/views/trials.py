@@ -1,0 +1,167 @@
+"""Trials: which estimator and which m come closest to the truth?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import monotonic
+
+import streamlit as st
+from cachetools import LRUCache
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import layout, state, work
+from dashboard.controls import control, several
+from dashboard.sidebar import Choice
+from margincv import cache
+from margincv.charts.style import Chart
+from margincv.charts.trials import folds_chart, intervals_chart, misses_chart, truth_chart
+from margincv.data.dataset import Dataset
+from margincv.parameters import Parameter
+from margincv.studies.trials.call import complete
+from margincv.studies.trials.entries import CATALOG, Kind
+from margincv.studies.trials.local import cores
+from margincv.studies.trials.outcome import Outcome
+from margincv.studies.trials.plan import DEFAULT_FOLDS, SAMPLE_ROWS, TRIALS, Plan, make_plan
+from margincv.studies.trials.result import Trials
+from margincv.wording.trials import describe
+
+# Longer runs belong to the command, which saves them; here they would sit in the server's memory.
+COUNT = replace(TRIALS, high=5000)
+FOLDS = Parameter(
+    "folds", "Folds to compare (m)", "The sidebar's m is always among them.", ",".join(map(str, DEFAULT_FOLDS)), str,
+    choices={str(m): str(m) for m in (2, 3, 4, 5, 7, 10, 15, 20, 50)},
+)  # fmt: skip
+FURTHER = Parameter(
+    "further", "Add methods that need more fits", "They run only on request.", "", str,
+    choices={method.id: method.label for method in CATALOG.values() if method.tier == "all"},
+)  # fmt: skip
+
+_DEFAULT_TABLE_ROWS = 150
+_PLANS_KEPT = 3
+_REDRAW_SECONDS = 1.5
+# Drawing runs at the server's own priority, so it may take only this share of the time.
+_DRAWING_SHARE = 0.05
+
+
+@dataclass
+class _Board:
+    """The places of the answer and its charts, which are filled again and again as trials finish."""
+
+    m: int
+    estimate: str
+    interval: str
+    places: dict[str, DeltaGenerator]
+    drawn: int = 0
+
+    def draw(self, result: Trials) -> None:
+        self.drawn += 1
+        with self.places["lead"]:
+            layout.lead(describe(result))
+        if not result.estimates:
+            return
+        self._chart("misses", misses_chart(result, self.m))
+        self._chart("truth", truth_chart(result, self.estimate, self.m))
+        self._chart("intervals", intervals_chart(result, self.interval, self.m))
+        self._chart("bias", folds_chart(result, self.estimate, "bias"))
+        self._chart("spread", folds_chart(result, self.estimate, "spread"))
+
+    def _chart(self, place: str, chart: Chart | None) -> None:
+        if chart:
+            with self.places[place].container():
+                layout.chart(chart, key=f"trials:{place}:{self.drawn}")
+
+
+def show(choice: Choice) -> None:
+    running, lead, misses = st.container(), st.empty(), st.empty()
+    plan, count, m = _choose_plan(choice)
+    outcomes = _outcomes(plan)
+    board = _lay_out(plan, m, {"lead": lead, "misses": misses})
+    with running:
+        _run(plan, count, outcomes, board)
+    result = Trials.of(plan, count, outcomes)
+    if len(result.outcomes) == count:
+        result.require_figures()
+    if result.outcomes:
+        board.draw(result)
+    if result.estimates:
+        description = describe(result)
+        layout.section("All the figures, bounds included, as tables", lambda: layout.tables(description.tables))
+        if len(result.outcomes) == count:
+            layout.take_away(result, description)
+
+
+def _choose_plan(choice: Choice) -> tuple[Plan, int, int]:
+    """The plan, the number of trials, and the m that the charts show."""
+    data = choice.data
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        count = control(COUNT, "trials.count")
+        n = len(data) if data.population else _choose_rows(data)
+        folds = [int(m) for m in several(FOLDS, "trials.folds")]
+        further = several(FURTHER, "trials.further")
+    settings = replace(choice.settings, methods=["standard", *further] if further else "standard")
+    most = make_plan(data, choice.learner, choice.params, settings, n=n).typical_sample.units
+    m = min(settings.m, most)
+    folds = [m, *(count for count in folds if count <= most)]
+    return make_plan(data, choice.learner, choice.params, settings, folds=folds, n=n), count, m
+
+
+def _choose_rows(data: Dataset) -> int | None:
+    half = len(data) // 2
+    if half <= 2:
+        return None
+    steps = (*SAMPLE_ROWS.steps, half)
+    rows = replace(SAMPLE_ROWS, default=min(half, _DEFAULT_TABLE_ROWS), high=half, steps=steps, unset=None)
+    # A size chosen for a larger table is simply capped, with no complaint.
+    if state.get(replace(rows, high=SAMPLE_ROWS.high), "trials.n") > half:
+        state.put({"trials.n": half})
+    n: int = control(rows, "trials.n")
+    return n
+
+
+def _lay_out(plan: Plan, m: int, places: dict[str, DeltaGenerator]) -> _Board:
+    left, right = st.columns(2, gap="large")
+    with left:
+        estimate = control(_shown(plan, "estimate", "Estimator shown", "cv"), "trials.estimate")
+        places["truth"] = st.empty()
+    with right:
+        interval = control(_shown(plan, "interval", "Interval shown", "headline"), "trials.interval")
+        places["intervals"] = st.empty()
+    left, right = st.columns(2, gap="large")
+    return _Board(m, estimate, interval, places | {"bias": left.empty(), "spread": right.empty()})
+
+
+def _shown(plan: Plan, kind: Kind, label: str, default: str) -> Parameter:
+    choices = {entry.id: CATALOG[entry].label for entry in plan.entries if entry.kind == kind}
+    return Parameter(kind, label, "Changes the charts below, and reruns nothing.", default, str, choices=choices)
+
+
+def _outcomes(plan: Plan) -> dict[int, Outcome]:
+    """This visitor's finished trials, which outlast a stop, a rerun and a change in their number."""
+    kept: LRUCache[str, dict[int, Outcome]] = st.session_state.setdefault("trials", LRUCache(_PLANS_KEPT))
+    return kept.setdefault(repr(plan.identity), {})
+
+
+def _run(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board) -> None:
+    missing, key = sum(index not in outcomes for index in range(count)), ("trials", repr(plan.identity), count)
+    if not missing:
+        return
+    redraw = _now_and_then(lambda: board.draw(Trials.of(plan, count, outcomes)))
+
+    def compute() -> Trials:
+        return complete(plan, count, outcomes, after_each=redraw)
+
+    # A room full of visitors mostly asks for the same public example.
+    job = (lambda: cache.remember(key, compute)) if plan.data.public else compute
+    if result := work.run(key, job, seconds=missing * plan.seconds() / cores(), fits=missing * plan.fits):
+        outcomes.update((outcome.index, outcome) for outcome in result.outcomes)
+
+
+def _now_and_then(draw: Callable[[], None]) -> Callable[[], None]:
+    due = monotonic() + _REDRAW_SECONDS
+
+    def draw_if_due() -> None:
+        nonlocal due
+        if (start := monotonic()) >= due:
+            draw()
+            due = monotonic() + max(_REDRAW_SECONDS, (monotonic() - start) / _DRAWING_SHARE)
+
+    return draw_if_due

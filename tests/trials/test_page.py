@@ -1,0 +1,83 @@
+"""The Trials page."""
+
+import re
+
+import pytest
+
+import margincv
+from dashboard import work
+from dashboard.views import trials as view
+from margincv.charts.trials import figures
+from margincv.studies.trials import call
+from margincv.wording.trials import describe
+
+SMALL = {"data": "moons", "moons.n": "60", "learner": "ridge", "m": "5", "trials.count": "20", "trials.folds": "3"}
+
+
+def run_button(app):
+    return next((button for button in app.main.button if button.label == "Run"), None)
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The indices that the page has sent to the workers."""
+    indices, finish = [], call.finish
+    monkeypatch.setattr(call, "finish", lambda workers, wanted: indices.extend(wanted) or finish(workers, wanted))
+    margincv.cache.clear()
+    return indices
+
+
+def test_the_page_opens_on_finished_results(open_page, page_text):
+    app = open_page("trials")
+    assert "came closest to the truth" in page_text(app)
+    assert "So far" not in page_text(app)
+    assert len(app.get("plotly_chart")) == 5
+
+
+def test_the_page_says_what_python_says(open_page, page_text):
+    result = margincv.trial(margincv.load("moons", n=60), learner="ridge", m=(3, 5), trials=20)
+    assert describe(result).sentence in page_text(open_page("trials", SMALL))
+
+
+def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
+    app = open_page("trials", SMALL)
+    app.selectbox(key="control:trials.estimate").select("holdout").run()
+    app.select_slider(key="control:trials.count").set_value(50).run()
+    open_page("trials", SMALL)
+    assert not app.exception
+    assert asked == list(range(50))
+
+
+def test_long_work_waits_for_a_click_and_shows_what_is_finished(open_page, page_text):
+    app = open_page("trials", SMALL)
+    app.select_slider(key="control:trials.count").set_value(5000).run()
+    assert run_button(app)
+    assert "So far 20 of 5,000 trials" in page_text(app)
+    assert len(app.get("plotly_chart")) == 5
+
+
+def test_charts_fill_in_as_trials_finish(open_page, asked, monkeypatch):
+    drawn, draw = [], view._Board.draw
+    monkeypatch.setattr(view, "_REDRAW_SECONDS", 0)
+    monkeypatch.setattr(view, "_DRAWING_SHARE", float("inf"))
+    monkeypatch.setattr(view._Board, "draw", lambda self, r: drawn.append(len(r.outcomes)) or draw(self, r))
+    open_page("trials", SMALL | {"trials.count": "4"})
+    assert drawn == [1, 2, 3, 4, 4]
+
+
+def test_a_table_caps_the_sample_and_the_folds(open_page, page_text, monkeypatch):
+    monkeypatch.setattr(work, "PATIENCE_SECONDS", float("inf"))
+    link = {"data": "sonar", "sonar.n": "40", "learner": "ridge", "m": "40", "trials.n": "600", "trials.count": "3"}
+    text = page_text(open_page("trials", link))
+    assert "3 samples of 20 rows" in text
+    assert "with 20 folds" in text
+    assert "makes coverage look lower" in text
+
+
+@pytest.mark.parametrize("methods", ["standard", ["modified_cv"], ["wald_cv"], ["theorem12_cv"]])
+@pytest.mark.parametrize("source", ["planted_margin", "pure_noise"])
+def test_no_choice_of_methods_shows_a_raw_value(source, methods):
+    data = margincv.load(source, n=40)
+    result = margincv.trial(data, learner="ridge", m=(3, 4), trials=3, methods=methods, truth_rows=200)
+    captions = " ".join(chart.caption + chart.title for chart in figures(result))
+    assert not re.search(r"\b(nan|None|inf)\b|_", describe(result).as_text() + captions + repr(result))

@@ -1,0 +1,106 @@
+"""Saving and resuming."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import RidgeClassifier
+
+import margincv
+from margincv import InputError
+from margincv.settings import Settings
+from margincv.studies.trials.plan import make_plan
+from margincv.studies.trials.saving import TrialFile
+
+SONAR = margincv.load("sonar")
+METHODS = ["cv", "holdout_exact", "theorem12_cv"]
+
+
+def run(out, data=SONAR, **changes):
+    options = {"learner": "ridge", "n": 30, "m": (2, 3), "trials": 4, "methods": METHODS, "workers": 1}
+    return margincv.trial(data, out=out, **options | changes)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    run(tmp_path / "trials.csv")
+    return tmp_path / "trials.csv"
+
+
+def test_the_file_is_a_plain_csv_of_the_result(saved):
+    table = pd.read_csv(saved)
+    assert json.loads(table["settings"][0])["m"] == [2, 3]
+    pd.testing.assert_frame_equal(table.iloc[:, :-2], run(None).table().iloc[:, :-1])
+
+
+def test_resuming_reads_saved_trials_and_runs_only_the_others(saved):
+    before = saved.read_bytes()
+    assert run(saved, trials=6).to_dict() == run(None, trials=6).to_dict()
+    assert saved.read_bytes().startswith(before)
+    assert pd.read_csv(saved)["trial"].value_counts().to_dict() == dict.fromkeys(range(6), 6)
+    assert len(run(saved, trials=3).outcomes) == 3
+
+
+def test_a_file_cut_at_any_byte_keeps_its_whole_trials(saved):
+    whole = saved.read_bytes()
+    line_ends = np.flatnonzero(np.frombuffer(whole, np.uint8) == ord("\n")) + 1
+    trial_ends = [0, *line_ends[6::6]]
+    file = TrialFile(saved, make_plan(SONAR, "ridge", None, Settings(methods=METHODS), folds=(2, 3), n=30))
+    for cut in range(trial_ends[2] + 2):
+        saved.write_bytes(whole[:cut])
+        kept = sum(end <= cut for end in trial_ends[1:])
+        assert list(file.resume()) == list(range(kept))
+        assert saved.read_bytes() == whole[: trial_ends[kept]]
+    run(saved)
+    assert saved.read_bytes() == whole
+
+
+def test_failed_samples_survive_the_round_trip(tmp_path):
+    data = margincv.load("gaussians", params={"positive_share": 0.03})
+    fresh, resumed = (run(tmp_path / "trials.csv", data, trials=12) for _ in range(2))
+    assert fresh.failures
+    assert resumed.to_dict() == fresh.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"seed": 1}, "seed = 0, not 1"),
+        ({"n": 31}, "n = 30, not 31"),
+        ({"m": 3}, r"m = \[2, 3\], not \[3\]"),
+        ({"params": {"alpha": 2}}, "params = "),
+        ({"learner": RidgeClassifier()}, "learner = 'ridge'"),
+        ({"methods": "paper"}, "other methods"),
+        ({"data": SONAR.take(np.arange(207))}, "other data"),
+        ({"groups": np.arange(208) // 2}, "other data"),
+    ],
+)
+def test_other_settings_are_refused_and_the_file_is_untouched(saved, changes, message):
+    cut = saved.read_bytes()[:-5]
+    saved.write_bytes(cut)
+    with pytest.raises(InputError, match=message):
+        run(saved, **changes)
+    assert saved.read_bytes() == cut
+
+
+@pytest.mark.parametrize("content", [b"age,outcome\n61,ill", b"one line", b"PK\x03\x04\xff\xfe\x00", b"trial\n1\n"])
+def test_a_file_that_is_not_ours_is_untouched(tmp_path, content):
+    (tmp_path / "mine").write_bytes(content)
+    with pytest.raises(InputError, match="not a file of trials"):
+        run(tmp_path / "mine")
+    assert (tmp_path / "mine").read_bytes() == content
+
+
+def test_an_edited_file_is_refused_and_untouched(saved):
+    lines = saved.read_bytes().splitlines(keepends=True)
+    edited = b"".join(lines[:9] + lines[10:])
+    saved.write_bytes(edited)
+    with pytest.raises(InputError, match="changed at or after line 8"):
+        run(saved)
+    assert saved.read_bytes() == edited
+
+
+def test_a_path_that_cannot_be_written_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cannot be written"):
+        run(tmp_path / "no folder" / "trials.csv")
