@@ -1,9 +1,15 @@
 """Learners whose fits are a few matrix products, so that all training sets are solved together."""
 
-from margincv.learners.base import Learner
+from margincv.learners.base import Learner, Trainer
 from margincv.learners.classes import Linear
-from margincv.learners.linear.plain import PlainTrainer
-from margincv.parameters import Parameter
+from margincv.learners.linear.batch import SharingTrainer
+from margincv.learners.linear.bayes import BayesModels
+from margincv.learners.linear.hard_margin import HardMarginSolver
+from margincv.learners.linear.losses import LOGISTIC, SQUARED_HINGE
+from margincv.learners.linear.newton import NewtonSolver
+from margincv.learners.linear.ridge import RidgeSolver
+from margincv.parameters import Parameter, Params
+from margincv.preprocessing import Design
 
 _POWERS = (0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100, 1000, 10_000, 1_000_000)
 _C = Parameter(
@@ -19,8 +25,27 @@ _HARD_MARGIN = Parameter(
 )
 _SMOOTHING = Parameter(
     "var_smoothing", "Smoothing", "This share of the largest variance is added to every variance.", 1e-9,
-    float, 1e-15, 1e6, steps=(1e-9, 1e-6, 0.0001, 0.001, 0.01, 0.1, 1),
+    float, 1e-12, 1e6, steps=(1e-9, 1e-6, 0.0001, 0.001, 0.01, 0.1, 1),
 )  # fmt: skip
+
+
+def _logistic(design: Design, params: Params, seed: int) -> Trainer:
+    return SharingTrainer(design, lambda table: NewtonSolver(table, LOGISTIC, params["C"]))
+
+
+def _ridge(design: Design, params: Params, seed: int) -> Trainer:
+    return SharingTrainer(design, lambda table: RidgeSolver(table, params["alpha"]))
+
+
+def _svm(design: Design, params: Params, seed: int) -> Trainer:
+    if params["hard_margin"]:
+        return SharingTrainer(design, HardMarginSolver)
+    return SharingTrainer(design, lambda table: NewtonSolver(table, SQUARED_HINGE, params["C"]))
+
+
+def _bayes(design: Design, params: Params, seed: int) -> Trainer:
+    return SharingTrainer(design, lambda table: lambda batch: BayesModels(batch, params["var_smoothing"]))
+
 
 LINEAR_LEARNERS: tuple[Learner, ...] = (
     Learner(
@@ -28,7 +53,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         label="Logistic regression",
         help="A straight boundary that makes the training labels as likely as it can.",
         parameters=(_C,),
-        trainer=lambda design, params, seed: PlainTrainer(design, "logistic", params),
+        trainer=_logistic,
         seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
         function_class=lambda params: Linear(),
         separating=({"C": 100.0}, {"C": 1e4}, {"C": 1e6}, {"C": 1e9}),
@@ -38,7 +63,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         label="Ridge classifier",
         help="A straight boundary from a least-squares fit to the labels.",
         parameters=(_ALPHA,),
-        trainer=lambda design, params, seed: PlainTrainer(design, "ridge", params),
+        trainer=_ridge,
         seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
         function_class=lambda params: Linear(),
         separating=({"alpha": 0.001},),
@@ -48,7 +73,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         label="Linear SVM",
         help="A straight boundary kept as far from both classes as it can be.",
         parameters=(_C, _HARD_MARGIN),
-        trainer=lambda design, params, seed: PlainTrainer(design, "svm", params),
+        trainer=_svm,
         seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
         function_class=lambda params: Linear(),
         separating=({"hard_margin": True},),
@@ -59,7 +84,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         label="Naive Bayes",
         help="One bell curve for each class and column, with the columns taken as independent.",
         parameters=(_SMOOTHING,),
-        trainer=lambda design, params, seed: PlainTrainer(design, "bayes", params),
+        trainer=_bayes,
         seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
     ),
 )

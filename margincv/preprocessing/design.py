@@ -1,10 +1,4 @@
-"""Imputing, one-hot coding and scaling, fitted inside each training set.
-
-All training sets share one matrix. What each one learns is three numbers a column, so that its
-preprocessed value is `(x, or fill where x is missing, − centre) × gain`. That equals mean imputation and
-`StandardScaler` on the numeric columns, and `OneHotEncoder(handle_unknown="ignore")` on the others, where an
-empty cell is a level of its own.
-"""
+"""A data set as one coded matrix, and the scaling that each training set learns."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +11,7 @@ from margincv.data.dataset import Dataset
 from margincv.data.features import Features
 from margincv.data.limits import MAX_CELLS, MAX_COLUMNS
 from margincv.errors import InputError
+from margincv.preprocessing.frame import Frame, Moments, choose_origin
 
 
 @dataclass(frozen=True)
@@ -28,8 +23,10 @@ class Scaling:
     gain: Floats
 
     def apply(self, fit: int, encoded: Floats) -> Floats:
-        filled = np.where(np.isnan(encoded), self.fill[fit], encoded)
-        scaled: Floats = (filled - self.centre[fit]) * self.gain[fit]
+        scaled: Floats = encoded - self.centre[fit]
+        if (missing := np.isnan(scaled)).any():
+            np.copyto(scaled, self.fill[fit] - self.centre[fit], where=missing)
+        scaled *= self.gain[fit]
         return scaled
 
 
@@ -58,15 +55,21 @@ class Design:
     @cached_property
     def imputed(self) -> Flags:
         """Which numeric columns have a missing value."""
-        return np.asarray(np.isnan(self.data.features.numbers).any(axis=0))
+        missing = np.isnan(self.data.features.numbers)
+        return np.asarray(missing.any(axis=0)) if missing.any() else np.zeros(self.numeric, dtype=np.bool_)
 
     @cached_property
     def learned(self) -> Flags:
         """Which columns of the matrix stand for a level that was found in the data, not declared."""
         found = [name not in self.data.levels for name, levels in self.levels.items() for _ in levels]
-        return np.array([False] * self.numeric + found)
+        return np.array([False] * self.numeric + found, dtype=np.bool_)
 
-    @property
+    @cached_property
+    def frame(self) -> Frame:
+        origin = choose_origin(self.matrix[:, : self.numeric])
+        return Frame(self.matrix, self.numeric, np.flatnonzero(self.imputed), origin)
+
+    @cached_property
     def fixed(self) -> bool:
         """Whether nothing is learned from the data, so that all fits see the same features."""
         return not ((self.standardised and self.numeric) or self.imputed.any() or self.learned.any())
@@ -92,35 +95,38 @@ class Design:
 
     def scaling(self, weights: Floats) -> Scaling:
         """Fit the preprocessing on each training set, given as a row of `training_weights`."""
-        shape = (len(weights), self.width)
-        fill, centre, gain = np.zeros(shape), np.zeros(shape), np.ones(shape)
-        numeric = slice(self.numeric)
-        if self.standardised or self.imputed.any():
-            fill[:, numeric], deviation, seen = self._moments(weights)
-            gain[:, numeric] = seen
-            if self.standardised:
-                centre[:, numeric] = fill[:, numeric]
-                gain[:, numeric] /= np.where(deviation > 0, deviation, 1)
-        if self.learned.any():
-            gain[:, self.learned] = weights @ self.matrix[:, self.learned] > 0
-        return Scaling(fill, centre, gain)
+        if not ((self.standardised and self.numeric) or self.imputed.any()):
+            gain = np.ones((len(weights), self.width))
+            if self.learned.any():
+                gain[:, self.learned] = (weights @ self.matrix)[:, self.learned] > 0
+            return Scaling(np.zeros_like(gain), np.zeros_like(gain), gain)
+        moments = self.frame.moments(self.frame.sums(weights))
+        scaling = self.scaling_from(self.frame, moments)
+        for fit in np.flatnonzero(moments.stray):
+            frame = self.frame.around(np.flatnonzero(weights[fit]))
+            own = self.scaling_from(frame, frame.moments(frame.sums(weights[fit, None])))
+            scaling.fill[fit], scaling.centre[fit], scaling.gain[fit] = own.fill[0], own.centre[0], own.gain[0]
+        return scaling
 
-    def _moments(self, weights: Floats) -> tuple[Floats, Floats, Flags]:
-        numbers = self.matrix[:, : self.numeric]
-        present = ~np.isnan(numbers)
-        counts = weights @ present
-        means = weights @ np.nan_to_num(numbers) / np.maximum(counts, 1)
-        squares = np.array([w @ np.nan_to_num(numbers - mean) ** 2 for w, mean in zip(weights, means, strict=True)])
-        deviation = np.sqrt(squares / weights.sum(axis=1, keepdims=True))
-        deviation[deviation <= counts * np.finfo(float).eps * np.abs(means)] = 0
-        return means, deviation, counts > 0
+    def scaling_from(self, frame: Frame, moments: Moments) -> Scaling:
+        mean, numeric = moments.mean + frame.origin, slice(self.numeric)
+        fill, centre = np.zeros(mean.shape), np.zeros(mean.shape)
+        gain = np.where(self.learned, mean > 0, moments.observed).astype(np.float64)
+        fill[:, numeric] = mean[:, numeric]
+        if self.standardised:
+            variance = moments.variance[:, numeric]
+            centre[:, numeric] = mean[:, numeric]
+            gain[:, numeric] /= np.sqrt(variance + (variance == 0))
+        return Scaling(fill, centre, gain)
 
 
 def _observed_levels(column: pd.Categorical) -> tuple[str | None, ...]:
-    return tuple(None if code < 0 else str(column.categories[code]) for code in np.unique(column.codes))
+    counts = np.bincount(column.codes.astype(np.intp) + 1, minlength=len(column.categories) + 1)
+    names = (None, *map(str, column.categories.tolist()))
+    return tuple(name for name, count in zip(names, counts, strict=True) if count)
 
 
 def _level_codes(column: pd.Categorical, levels: tuple[str | None, ...]) -> Indices:
     place = {level: index for index, level in enumerate(levels)}
     # An empty cell has code −1, and so reads the last entry.
-    return np.array([place.get(level, -1) for level in (*column.categories, None)])[column.codes]
+    return np.array([place.get(level, -1) for level in (*column.categories.tolist(), None)])[column.codes]

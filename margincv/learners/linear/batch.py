@@ -1,0 +1,139 @@
+"""What every linear learner needs to know of its training sets, and the trainer that works it out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from margincv.arrays import Flags, Floats
+from margincv.data.features import Features
+from margincv.learners.base import Models, Trainer
+from margincv.preprocessing import Design
+from margincv.preprocessing.frame import Frame, Sums
+from margincv.splits import WHOLE, Split, TrainingSets
+
+# Subtracting a part from a total is imprecise if less than this share is left.
+LEAST_REMAINDER = 1e-4
+
+
+class Table:
+    """A design seen through one frame. `anchor` is a training set that the others resemble."""
+
+    def __init__(self, design: Design, frame: Frame, anchor: Split = WHOLE) -> None:
+        self.design, self.frame, self.anchor, self.y = design, frame, anchor, design.data.y
+        self.classes = np.array([self.y < 0, self.y > 0])
+        # Wide tables are solved in the dual, with a matrix of rows by rows.
+        self.wide = design.width > 1.25 * len(self.y)
+
+    @cached_property
+    def totals(self) -> Sums:
+        return self.frame.sums(np.ones((1, len(self.y))), self.classes)
+
+    def class_sums(self, sets: TrainingSets) -> Sums:
+        if not sets.thin:
+            return self.frame.sums(sets.weights, self.classes)
+        totals = self.totals
+        if not len(sets.test_rows):
+            return Sums(totals.plain.repeat(len(sets), axis=1), totals.squares.repeat(len(sets), axis=1))
+        left_out = self.frame.matrix[sets.test_rows] * self.classes[:, sets.test_rows, None]
+        sums = Sums(totals.plain - _by_fit(left_out, sets), totals.squares - _by_fit(np.square(left_out), sets))
+        spoilt = (sums.squares < LEAST_REMAINDER * totals.squares)[..., : self.frame.numeric].any(axis=(0, 2))
+        if spoilt.any():
+            direct = self.frame.sums(sets.take(np.flatnonzero(spoilt)).weights, self.classes)
+            sums.plain[:, spoilt], sums.squares[:, spoilt] = direct.plain, direct.squares
+        return sums
+
+
+def _by_fit(values: Floats, sets: TrainingSets) -> Floats:
+    """Add up each fit's test rows, which run along the second axis."""
+    sums, tested = np.zeros((len(values), len(sets), values.shape[2])), sets.test_sizes > 0
+    if sets.test_sizes.max() > 1:
+        values = np.add.reduceat(values, (sets.test_sizes.cumsum() - sets.test_sizes)[tested], axis=1)
+    sums[:, tested] = values
+    return sums
+
+
+class Batch:
+    """Training sets with their sums and scalings. `fill` is what stands for each of the frame's flags."""
+
+    def __init__(self, table: Table, splits: Sequence[Split]) -> None:
+        self.table, self.frame, self.sets = table, table.frame, TrainingSets(splits, len(table.y))
+        self.by_class = table.class_sums(self.sets)
+        self.sums = Sums(self.by_class.plain.sum(axis=0), self.by_class.squares.sum(axis=0))
+        self.moments = self.frame.moments(self.sums)
+        self.scaling = table.design.scaling_from(self.frame, self.moments)
+        self.fill = self.moments.mean[:, self.frame.imputed]
+
+    @cached_property
+    def label_sums(self) -> Floats:
+        """Σ y·x over each training set, for the imputed columns and then for the ones."""
+        return self.frame.fill_in(self.by_class.plain[1] - self.by_class.plain[0], self.fill)
+
+    def uninformed(self) -> Flags:
+        """The sets whose classes have the same size and mean. Their best linear function is exactly 0."""
+        balanced: Flags = self.label_sums[:, -1] == 0
+        if balanced.any():
+            rounding = 1e-14 * np.sqrt(self.sums.squares[:, : self.frame.width] * self.sets.sizes[:, None])
+            balanced &= (np.abs(self.label_sums[:, :-1]) <= rounding).all(axis=1)
+        return balanced
+
+
+Solver = Callable[[Batch], Models]
+
+
+class SharingTrainer(Trainer):
+    """Gives the training sets to one solver, which `prepare` sets up on the table."""
+
+    threaded = True
+
+    def __init__(self, design: Design, prepare: Callable[[Table], Solver]) -> None:
+        self._table, self._prepare = Table(design, design.frame), prepare
+        self._solve = prepare(self._table)
+        self.batch_size = _batch_size(*design.frame.matrix.shape)
+
+    def fit(self, splits: Sequence[Split]) -> Models:
+        batch = Batch(self._table, splits)
+        stray = batch.moments.stray
+        if not stray.any():
+            return self._solve(batch)
+        near = [split for split, far in zip(splits, stray, strict=True) if not far]
+        parts = [self._fit_alone(splits[fit]) for fit in np.flatnonzero(stray)] + ([self.fit(near)] if near else [])
+        return _Joined(splits, parts, np.argsort(np.argsort(~stray, kind="stable")).tolist())
+
+    def _fit_alone(self, split: Split) -> Models:
+        shared = self._table
+        table = Table(shared.design, shared.frame.around(split.training_rows(len(shared.y))), split)
+        return self._prepare(table)(Batch(table, [split]))
+
+
+def _batch_size(rows: int, columns: int) -> int:
+    """A batch holds a few numbers for each fit and row, and a few matrices for each fit."""
+    # Ten folds and the final fit go together if they can, since each batch reads the whole table.
+    by_rows = min(max(12, 2**19 // rows), max(2**22 // rows, columns // 2))
+    return max(1, min(by_rows, 2**21 // (columns * min(rows, columns)), 512))
+
+
+@dataclass
+class _Joined(Models):
+    """Several batches as one. `order` gives each fit's place among their fits, laid end to end."""
+
+    splits: Sequence[Split]
+    parts: Sequence[Models]
+    order: Sequence[int]
+
+    def __post_init__(self) -> None:
+        fits = [(part, fit) for part in self.parts for fit in range(len(part.splits))]
+        self._fits = [fits[place] for place in self.order]
+        self.design, self.facts = self.parts[0].design, [part.facts[fit] for part, fit in self._fits]
+
+    def score(self, fit: int, points: Features) -> Floats:
+        part, own = self._fits[fit]
+        return part.score(own, points)
+
+    def score_held_out(self) -> list[Floats]:
+        scores = [fit for part in self.parts for fit in part.score_held_out()]
+        return [scores[place] for place in self.order]
+
+    def score_table(self) -> Floats:
+        return np.concatenate([part.score_table() for part in self.parts])[self.order]

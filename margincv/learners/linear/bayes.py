@@ -1,0 +1,38 @@
+"""Gaussian naive Bayes, from each training set's sums by class."""
+
+import numpy as np
+
+from margincv.arrays import Floats
+from margincv.learners.linear.batch import Batch
+from margincv.learners.linear.models import FormModels, Reader
+from margincv.scores import FitFacts
+
+
+class BayesModels(FormModels):
+    """Scaling a column changes nothing but its share of the smoothing, so the columns are left unscaled."""
+
+    def __init__(self, batch: Batch, smoothing: float) -> None:
+        super().__init__(batch, batch.frame, [FitFacts()] * len(batch.sets))
+        counts, means, variances = _class_moments(batch)
+        squared_gain, varies = np.square(batch.scaling.gain), batch.moments.variance > 0
+        floor = smoothing * (batch.moments.variance * squared_gain).max(axis=1, keepdims=True)
+        # A constant column has the same curve in both classes, and so says nothing.
+        variances = np.where(varies, variances + floor / np.where(varies, squared_gain, 1), 1)
+        precisions = varies / variances
+        pulls = precisions * means
+        constants = np.log(counts[..., 0]) - (np.log(variances) + pulls * means).sum(axis=2) / 2
+        self._half_log_odds = self._form(
+            (constants[1] - constants[0]) / 2, (pulls[1] - pulls[0]) / 2, (precisions[0] - precisions[1]) / 4
+        )
+
+    def _scores(self, read: Reader, out: Floats) -> None:
+        np.tanh(read(self._half_log_odds), out=out)
+
+
+def _class_moments(batch: Batch) -> tuple[Floats, Floats, Floats]:
+    frame, sums = batch.frame, batch.by_class
+    counts = sums.plain[..., frame.width, None]
+    means = frame.fill_in(sums.plain, batch.fill)[..., :-1] / counts
+    squares = sums.squares[..., : frame.width].copy()
+    squares[..., frame.imputed] += np.square(batch.fill) * sums.plain[..., frame.width + 1 :]
+    return counts, means, np.maximum(squares / counts - np.square(means), 0)

@@ -1,0 +1,109 @@
+"""Minimises a batch of objectives together, by Newton's method with BFGS steps between its Hessians."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from margincv.arrays import Flags, Floats
+from margincv.learners.linear.hessians import Inverse, Secant, invert_hessians
+from margincv.learners.linear.line import Line
+from margincv.learners.linear.objective import Objective
+
+_MOST_STEPS = 1000
+# The gain that a further step promises, as a share of the objective.
+_TOLERANCE = 1e-13
+# The distance to the optimum, as a share of the coefficients, that must be proved if the Hessian is borrowed.
+_PROVED = 1e-4
+# A step is cut short if the objective ends up rising at more than this share of its first rate of fall.
+_OVERSHOOT = 0.3
+
+
+class Minimum(NamedTuple):
+    parameters: Floats
+    converged: Flags
+
+
+class Descent:
+    """Fits leave the batch as they converge. `borrowed` is a like fit's inverse Hessian, and a factor for each fit."""
+
+    def __init__(self, objective: Objective, start: Floats, borrowed: tuple[Inverse, Floats] | None = None) -> None:
+        self._objective, self._parameters = objective, start * objective.free
+        self._minimum = Minimum(self._parameters.copy(), np.zeros(len(objective.free), dtype=np.bool_))
+        self._fits, self._open = np.arange(len(objective.free)), np.ones(len(objective.free), dtype=np.bool_)
+        self._gradient, self._size = objective.gradient(self._parameters)
+        self._restart(borrowed)
+
+    @property
+    def inverse(self) -> Inverse:
+        """The last inverse Hessian if it is of the last step, or else a new one."""
+        return self._exact or invert_hessians(self._objective, self._parameters)
+
+    def run(self) -> Minimum:
+        for _ in range(_MOST_STEPS):
+            self._record_converged()
+            if not self._open.any():
+                return self._minimum
+            if 2 * np.count_nonzero(self._open) <= len(self._open):
+                self._drop_converged()
+            self._advance()
+        self._minimum.parameters[self._fits[self._open]] = self._parameters[self._open]
+        return self._minimum
+
+    def _restart(self, borrowed: tuple[Inverse, Floats] | None = None) -> None:
+        objective = self._objective
+        inverse, factors = borrowed or (invert_hessians(objective, self._parameters), None)
+        self._exact = None if borrowed else inverse
+        scale = objective.free if factors is None else objective.free * factors[:, None]
+        self._secant = Secant(inverse, scale, _patience(objective))
+        self._step = -self._secant(self._gradient)
+
+    def _record_converged(self) -> None:
+        decrement = np.abs(np.vecdot(self._step, self._gradient))
+        done = (decrement <= _TOLERANCE * self._size) & self._open
+        if not done.any():
+            return
+        # Scores are divided by the coefficients' norm, so small ones must be found more closely.
+        coefficients = self._objective.coefficients(self._parameters)
+        squared_norms = np.vecdot(coefficients, coefficients)
+        done &= decrement <= _TOLERANCE * self._size * (squared_norms + 1e-12)
+        # An inexact Hessian may overstate the curvature in some direction, and so hide a long way still to go.
+        doubtful = done & (self._objective.distance(self._gradient) > _PROVED * np.sqrt(squared_norms))
+        if doubtful.any():
+            done[doubtful] = self._exact is not None and self._line(doubtful).is_quadratic(decrement[doubtful])
+        self._minimum.parameters[self._fits[done]] = (self._parameters + self._step)[done]
+        self._minimum.converged[self._fits[done]] = True
+        self._open &= ~done
+
+    def _drop_converged(self) -> None:
+        kept = self._open
+        self._objective, self._fits, self._open = self._objective.take(kept), self._fits[kept], kept[kept]
+        self._parameters, self._gradient, self._step = self._parameters[kept], self._gradient[kept], self._step[kept]
+        self._secant.keep(kept)
+
+    def _advance(self) -> None:
+        before, move = self._gradient, self._step * self._open[:, None]
+        self._gradient, self._size = self._objective.gradient(self._parameters + move)
+        decrement = -np.vecdot(move, before)
+        overshot = np.vecdot(move, self._gradient) > _OVERSHOOT * np.abs(decrement)
+        if overshot.any():
+            move[overshot] *= self._line(overshot).lowest(decrement[overshot])[:, None]
+            shortened = self._objective.take(overshot).gradient((self._parameters + move)[overshot])
+            self._gradient[overshot], self._size[overshot] = shortened
+        self._parameters += move
+        if self._secant.age == self._secant.capacity:
+            self._restart()
+        else:
+            self._exact = None
+            self._step = -self._secant.learn(move, self._gradient - before, -self._step, self._gradient)
+
+    def _line(self, fits: Flags) -> Line:
+        return Line(self._objective.take(fits), self._parameters[fits], self._step[fits])
+
+
+def _patience(objective: Objective) -> int:
+    """How many BFGS steps take as long as new Hessians. The costs are nanoseconds, but only their ratio matters."""
+    fits, (rows, columns) = len(objective.weights), objective.table.frame.matrix.shape
+    short = min(rows, columns)
+    step = 60_000 + rows * (0.3 * columns + fits * (2.5 + 0.06 * columns))
+    hessians = fits * (rows * (5 + columns * (0.5 + 0.03 * short)) + short**2 * (15 + 0.08 * short))
+    return min(int(2 * hessians / step), 60)

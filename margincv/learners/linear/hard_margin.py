@@ -1,0 +1,85 @@
+"""The hard-margin linear SVM: the shortest (w, b) that gives every training row a margin of at least 1.
+
+Its dual is a non-negative least-squares problem (Lawson and Hanson's least distance programming). That is solved
+on a few rows at a time, starting from those near the anchor's boundary, until no other row is inside the margin.
+"""
+
+import numpy as np
+
+from margincv import progress
+from margincv.arrays import Floats, Indices
+from margincv.errors import InputError
+from margincv.learners.base import Models
+from margincv.learners.linear.batch import Batch, Table
+from margincv.learners.linear.models import CosineModels
+from margincv.learners.linear.newton import ACTIVE_MARGIN
+from margincv.scores import FitFacts
+
+_SLACK = 1e-7
+
+
+class HardMarginSolver:
+    def __init__(self, table: Table) -> None:
+        self._working_rows = 2 * table.design.width + 30
+        batch = Batch(table, [table.anchor])
+        rows = table.anchor.training_rows(len(table.y))
+        self._coefficients, self._facts = self._solve(batch, 0, rows[:: max(1, len(rows) // self._working_rows)])
+        margins = _margins(batch, 0, self._coefficients)
+        self._active, self._nearest = margins <= ACTIVE_MARGIN, np.argsort(margins)
+
+    def __call__(self, batch: Batch) -> Models:
+        coefficients, facts = zip(*(self._fit(batch, fit) for fit in range(len(batch.sets))), strict=True)
+        return CosineModels(batch, np.array(coefficients), facts)
+
+    def _fit(self, batch: Batch, fit: int) -> tuple[Floats, FitFacts]:
+        split = batch.sets.splits[fit]
+        same_support = batch.table.design.fixed and split.train is None and not self._active[split.test].any()
+        if split is batch.table.anchor or same_support:
+            return self._coefficients, self._facts
+        progress.report(fit / len(batch.sets))
+        nearest = self._nearest[batch.sets.weights[fit, self._nearest] > 0]
+        return self._solve(batch, fit, nearest[: self._working_rows])
+
+    def _solve(self, batch: Batch, fit: int, working: Indices) -> tuple[Floats, FitFacts]:
+        weights = batch.sets.weights[fit]
+        while True:
+            coefficients = _shortest(_signed_rows(batch, fit, working))
+            margins = np.where(weights > 0, _margins(batch, fit, coefficients), np.inf)
+            least = margins[working].min()
+            if least < 0.5:
+                raise InputError(
+                    "hard_margin is true, but no straight boundary separates the two classes; "
+                    "turn it off, or choose rbf_svm."
+                )
+            inside = np.flatnonzero(margins < least - _SLACK)
+            if not len(inside):
+                return coefficients, FitFacts(
+                    bool(least > 1 - 1e-4), active_rows=int(weights @ (margins <= ACTIVE_MARGIN))
+                )
+            working = np.append(working, inside[np.argsort(margins[inside])[: self._working_rows]])
+
+
+def _signed_rows(batch: Batch, fit: int, rows: Indices) -> Floats:
+    signed = np.ones((len(rows), batch.frame.width + 1))
+    signed[:, :-1] = batch.scaling.apply(fit, batch.frame.coded[rows])
+    return signed * batch.table.y[rows, None]
+
+
+def _margins(batch: Batch, fit: int, coefficients: Floats) -> Floats:
+    frame, slopes = batch.frame, coefficients[:-1] * batch.scaling.gain[fit]
+    parameters = np.append(slopes, coefficients[-1] - slopes @ (batch.scaling.centre[fit] - frame.origin))
+    return np.asarray(frame.matrix @ frame.spread(parameters[None], batch.fill[fit])[0] * batch.table.y)
+
+
+def _shortest(signed: Floats) -> Floats:
+    """If the rows cannot be separated, some row's margin is at most 0."""
+    from scipy.linalg import lstsq
+    from scipy.optimize import nnls
+
+    # Dividing a constraint by its row's length changes nothing but the rounding.
+    reach = 1 / np.sqrt(np.vecdot(signed, signed))
+    unit = signed * reach[:, None]
+    target = np.append(np.zeros(signed.shape[1]), 1)
+    support = nnls(np.vstack([unit.T, reach / reach.max()]), target, maxiter=100 * len(signed))[0] > 0
+    # The dual's own formula for (w, b) cancels badly when the margin is narrow.
+    return np.asarray(lstsq(unit[support], reach[support], lapack_driver="gelsy", check_finite=False)[0])

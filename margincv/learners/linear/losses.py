@@ -1,0 +1,44 @@
+"""Losses of a row's margin y·f, as far as Newton's method needs them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from margincv.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A fit minimises Σ loss + `penalty`·‖w‖²/(2C).
+
+    `pull` is minus the loss's slope, times the given weights, and overwrites the margins.
+    """
+
+    pull: Callable[[Floats, Floats], Floats]
+    curvature: Callable[[Floats], Floats]
+    penalty: float
+    penalises_intercept: bool
+
+
+def _logistic_pull(margins: Floats, weights: Floats) -> Floats:
+    np.exp(margins, out=margins)
+    margins += 1
+    return np.divide(weights, margins, out=margins)
+
+
+def _logistic_curvature(margins: Floats) -> Floats:
+    odds = np.exp(-np.abs(margins))
+    curvature: Floats = odds / np.square(1 + odds)
+    return curvature
+
+
+def _hinge_pull(margins: Floats, weights: Floats) -> Floats:
+    np.subtract(1, margins, out=margins)
+    np.maximum(margins, 0, out=margins)
+    return np.multiply(margins, weights, out=margins)
+
+
+LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False)
+# Half the squared hinge, so the penalty is halved with it.
+SQUARED_HINGE = Loss(_hinge_pull, lambda margins: (margins < 1) * 1.0, penalty=0.5, penalises_intercept=True)

@@ -1,0 +1,117 @@
+"""Scoring. Every fit's score is a function of Σ a·x² + b·x + c, so a batch scores rows by matrix products."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from margincv.arrays import Floats
+from margincv.data.features import Features
+from margincv.learners.base import Models
+from margincv.learners.linear.batch import Batch
+from margincv.preprocessing.frame import Frame, blocks
+from margincv.scores import FitFacts
+
+
+class Form(NamedTuple):
+    """For each fit, the coefficients of a frame's columns, and of their squares if they have any."""
+
+    plain: Floats
+    squares: Floats | None = None
+
+
+# Gives a form's values on whichever rows, and for whichever fits, are being scored.
+Reader = Callable[[Form], Floats]
+
+
+class FormModels(Models):
+    def __init__(self, batch: Batch, frame: Frame, facts: Sequence[FitFacts]) -> None:
+        self.design, self.splits, self.facts = batch.table.design, batch.sets.splits, facts
+        self._sets, self._frame, self._fill = batch.sets, frame, batch.scaling.fill - frame.origin
+
+    @abstractmethod
+    def _scores(self, read: Reader, out: Floats) -> None: ...
+
+    def score(self, fit: int, points: Features) -> Floats:
+        coded, scores = self.design.encode(points), np.empty(len(points))
+        for block in blocks(*coded.shape):
+            self._scores(self._on_points(fit, coded[block]), scores[block])
+        return scores
+
+    def score_table(self) -> Floats:
+        matrix = self._frame.matrix
+        table = np.empty((len(self.splits), len(matrix)))
+        for block in blocks(len(matrix), max(len(table), matrix.shape[1])):
+            self._scores(_on_all_fits(matrix[block]), table[:, block])
+        return table
+
+    def score_held_out(self) -> list[Floats]:
+        sets = self._sets
+        if not sets.thin:
+            return sets.by_fit(self.score_table().take(sets.test_cells))
+        rows, scores = self._frame.matrix[sets.test_rows], np.empty(len(sets.test_rows))
+
+        def read(form: Form) -> Floats:
+            plain, squares = (part if part is None or len(part) == 1 else part[sets.test_fits] for part in form)
+            return np.asarray(np.vecdot(rows, plain if squares is None else plain + squares * rows))
+
+        self._scores(read, scores)
+        return sets.by_fit(scores)
+
+    def _form(self, constant: Floats, plain: Floats, squares: Floats | None = None) -> Form:
+        """From the coefficients of the imputed columns, measured from the frame's origin."""
+        imputed = self._frame.imputed
+        fill = self._fill[: len(plain), imputed]
+        form = self._frame.spread(np.concatenate([plain, constant[:, None]], axis=1), fill)
+        if squares is None:
+            return Form(form)
+        return Form(form, np.concatenate([squares, np.zeros((len(plain), 1)), squares[:, imputed] * fill**2], axis=1))
+
+    def _on_points(self, fit: int, coded: Floats) -> Reader:
+        """New points may lack values where the table has none missing, so they are filled rather than flagged."""
+        width, origin = self._frame.width, self._frame.origin
+        rows = coded - origin if origin.any() else coded
+        if (missing := np.isnan(rows)).any():
+            rows = np.where(missing, self._fill[fit], rows)
+
+        def read(form: Form) -> Floats:
+            own = fit % len(form.plain)
+            values: Floats = rows @ form.plain[own, :width] + form.plain[own, width]
+            return values if form.squares is None else values + np.square(rows) @ form.squares[own, :width]
+
+        return read
+
+
+def _on_all_fits(rows: Floats) -> Reader:
+    def read(form: Form) -> Floats:
+        values = form.plain @ rows.T
+        if form.squares is not None:
+            values += form.squares @ np.square(rows).T
+        return values
+
+    return read
+
+
+class CosineModels(FormModels):
+    """The cosine between (w, b) and (z, 1), where z is the preprocessed row; 0 if w and b are."""
+
+    def __init__(self, batch: Batch, coefficients: Floats, facts: Sequence[FitFacts]) -> None:
+        design = batch.table.design
+        # Unless columns are centred, lengths are measured from 0, and must not be found by cancelling an origin.
+        frame = batch.frame.at_zero if not design.standardised and batch.frame.origin.any() else batch.frame
+        super().__init__(batch, frame, facts)
+        norms = np.sqrt(np.vecdot(coefficients, coefficients))
+        norms[(norms == 0) | batch.uninformed()] = np.inf
+        unit, gain, centre = coefficients / norms[:, None], batch.scaling.gain, batch.scaling.centre - frame.origin
+        slopes = unit[:, :-1] * gain
+        self._value = self._form(unit[:, -1] - np.vecdot(slopes, centre), slopes)
+        if design.fixed:
+            gain, centre = gain[:1], centre[:1]
+        pulled = gain * gain * centre
+        self._length = self._form(1 + np.vecdot(pulled, centre), -2 * pulled, gain * gain)
+
+    def _scores(self, read: Reader, out: Floats) -> None:
+        lengths, values = read(self._length), read(self._value)
+        values /= np.sqrt(lengths, out=lengths)
+        values.clip(-1, 1, out=out)
