@@ -5,13 +5,7 @@ from functools import partial
 import numpy as np
 
 from margincv.bounds.capacity import fixed_class
-from margincv.bounds.conditions import (
-    UnmetConditionError,
-    fresh_unlabelled_rows,
-    random_folds,
-    require,
-    unfixed_features,
-)
+from margincv.bounds.conditions import UnmetConditionError, random_folds, require, unfixed_features
 from margincv.bounds.verdict import Limit
 from margincv.learners.classes import Linear
 from margincv.methods import UNLABELLED, Run
@@ -43,7 +37,10 @@ def cv_union(run: Run, share: float = 1.0) -> Limit:
 def transfer(run: Run) -> Limit:
     """The fold models' bound, plus a limit on how often the final model disagrees with them, each at δ/2."""
     folds = cv_union(run, share=0.5)
-    fresh_unlabelled_rows(run)
+    require(
+        UNLABELLED in run.folds.probed,
+        "The models must be compared on fresh rows, and there are none; supply unlabelled rows.",
+    )
     signs = np.signbit(run.folds.probed[UNLABELLED])
     disagreement = float(np.mean(signs[:-1] != signs[-1]))
     limit = binomial.mean_limit(disagreement, signs.shape[1], run.settings.delta / 2)

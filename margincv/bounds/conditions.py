@@ -1,11 +1,7 @@
 """The conditions that bounds share. One cause has one sentence, whichever bound it stops."""
 
-import numpy as np
-from pandas.util import hash_pandas_object
-
-from margincv.data.features import Features
 from margincv.display import number
-from margincv.methods import UNLABELLED, Run
+from margincv.methods import Run
 from margincv.preprocessing import Design
 
 _NOT_SEPARATED = (
@@ -44,32 +40,6 @@ def random_folds(run: Run) -> None:
         run.settings.shuffle,
         "Folds in the table's order depend on how it was sorted, so a fold is not a fresh sample; shuffle the rows.",
     )
-
-
-def fresh_unlabelled_rows(run: Run) -> None:
-    require(
-        UNLABELLED in run.folds.probed,
-        "The models must be compared on fresh rows, and there are none; supply unlabelled rows.",
-    )
-    require(
-        run.data.unlabelled is None or not _reuses_rows(run.data.unlabelled, run.data.features),
-        "The unlabelled rows repeat rows of the table, so they are not fresh; supply rows that no model trained on.",
-    )
-
-
-def _reuses_rows(unlabelled: Features, table: Features) -> bool:
-    """Whether they hit the table's once-only rows far more often than fresh rows would by chance.
-
-    By Good and Turing's estimate, that chance is the share of the table in rows that occur twice.
-    """
-    first_columns = [np.nan_to_num(rows.numbers[:, :1]) for rows in (table, unlabelled)]
-    if table.numeric and not np.isin(first_columns[0], first_columns[1]).any():
-        return False
-    offered, known = (hash_pandas_object(rows.frame(), index=False).to_numpy() for rows in (unlabelled, table))
-    distinct, counts = np.unique(known, return_counts=True)
-    by_chance = len(offered) * 2 * np.count_nonzero(counts == 2) / len(known)
-    hits = np.count_nonzero(np.isin(distinct[counts == 1], offered))
-    return bool(hits > 3 * by_chance + 3) or np.array_equal(np.sort(offered), np.sort(known))
 
 
 def no_training_errors(errors: int) -> None:

@@ -1,6 +1,5 @@
 import pytest
 
-import margincv
 from margincv.bounds.catalog import BOUNDS
 from margincv.data.given import as_dataset
 from margincv.data.synthetic import SOURCES
@@ -24,7 +23,7 @@ def bounded():
     def bounded(data, learner="linear_svm", params=None, unlabelled=None, **settings):
         if learner == "linear_svm" and params is None:
             params = {"hard_margin": True}
-        data = as_dataset(margincv.load(data) if isinstance(data, str) else data, unlabelled=unlabelled)
+        data = as_dataset(data, unlabelled=unlabelled)
         settings = Settings(**{"m": 3, "gamma": 0.001, "methods": list(BOUNDS), **settings})
         return assess(Fitter(data, learner, params, scale=settings.scale), settings, about=())
 

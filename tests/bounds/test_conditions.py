@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from margincv import InputError
 from margincv.bounds.catalog import BOUNDS
 from margincv.data.features import as_features
 from margincv.learners.classes import Network
@@ -146,10 +147,11 @@ def test_declared_levels_are_fixed(draw, bounded):
     assert not reasons(bounded(declared, *RBF).run).keys() & (BY_COVER | THEOREM16 | {"compression"})
 
 
-def test_bounded_variation_may_be_rescaled_but_not_imputed(draw, bounded):
+def test_bounded_variation_may_be_rescaled_but_not_chosen_from_the_data(draw, bounded):
     data = replace(draw("intervals"), population=None)
     rescaled = bounded(data, "bounded_variation", scale="fold").run
-    assert_stops(rescaled, bounded(with_gap(data), "bounded_variation").run, BY_COVER | THEOREM16, "filled in")
+    chosen = bounded(CHANGES["left-out"](data)[0], "bounded_variation").run
+    assert_stops(rescaled, chosen, BY_COVER | THEOREM16, "left-out")
 
 
 def test_a_fit_outside_its_class(draw, bounded):
@@ -158,7 +160,7 @@ def test_a_fit_outside_its_class(draw, bounded):
 
 
 def test_theorem_13_needs_a_norm_of_a_half_and_never_holds(draw, bounded):
-    result = bounded(draw(), "sigmoid_net", {"layers": 1, "norm": 0.5})
+    result = bounded(draw(dimensions=1, gap=0.9), "sigmoid_net", {"layers": 1, "norm": 0.5})
     assert {result.bounds[id].status for id in THEOREM13} == {"unproved"}
     learner = replace(result.run.learner, function_class=lambda params: Network(1, 4, 0.4))
     assert all("0.5" in reasons(replace(result.run, learner=learner))[id] for id in THEOREM13)
@@ -173,14 +175,7 @@ def test_transfer_needs_unlabelled_rows(sound, draw, bounded):
     assert_stops(sound, bounded(replace(draw(), population=None)).run, {"transfer"}, "supply unlabelled")
 
 
-@pytest.mark.parametrize("decimals", [15, 1, 0])
-def test_transfer_tells_reused_rows_from_fresh_ones_that_repeat_by_chance(draw, bounded, decimals):
-    table, fresh = (draw("gaussians", n, seed).features.numbers.round(decimals) for n, seed in ((120, 0), (2000, 1)))
-    data = replace(draw("gaussians"), features=as_features(table), population=None)
-    runs = [bounded(data, "logistic", unlabelled=rows).run for rows in (fresh, table[::-1])]
-    assert_stops(*runs, {"transfer"}, "not fresh")
-
-
-def test_transfer_notices_a_few_reused_rows_among_fresh_ones(draw, bounded):
-    mixed = np.vstack([draw(n=2000, seed=1).features.numbers, draw().features.numbers[:20]])
-    assert "not fresh" in bounded(draw(), unlabelled=mixed).bounds["transfer"].reason
+def test_transfer_is_never_given_the_training_rows(draw, bounded):
+    assert bounded(draw(), unlabelled=draw(seed=1).features.numbers).bounds["transfer"].status == "holds"
+    with pytest.raises(InputError, match="fresh"):
+        bounded(draw(), unlabelled=draw().features.numbers)

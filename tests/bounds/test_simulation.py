@@ -22,7 +22,7 @@ SCENES = {
     "overfitted": ("gaussians", {"dimensions": 20}, 90, "linear_svm", {"C": 100}, 200),
     "overlapping": ("gaussians", {}, 300, "linear_svm", {}, 100),
     "barely separable": ("planted_margin", {"gap": 0.005}, 600, "linear_svm", {"hard_margin": True}, 100),
-    "huge": ("planted_margin", {"dimensions": 1}, 45_000, "ridge", {}, 30),
+    "huge": ("planted_margin", {"dimensions": 1}, 60_000, "ridge", {}, 30),
     "tiny network": (
         "planted_margin",
         {"dimensions": 1, "gap": 0.9},
