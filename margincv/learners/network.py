@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from margincv import progress
 from margincv.arrays import Floats
 from margincv.learners.base import Learner, Models, Trainer
 from margincv.learners.classes import Network
@@ -23,10 +24,11 @@ from margincv.streams import stream
 
 Array = NDArray[Any]
 
-_STARTS = 6
-_STEPS = 150
+# Two starts in three end in a poor local minimum on XOR, so many race: (steps, starts that go on) for each heat.
+_STARTS = 32
+_HEATS = ((20, 4), (100, 1))
 _RATE = 0.15
-_MOMENTUM = 0.8
+_MOMENTUM = 0.5
 # Standardised columns are divided by this, so that clipping to [−1, 1] touches only their tails.
 _DEVIATIONS = 2
 _BATCH_CELLS = 200_000
@@ -53,9 +55,12 @@ class NetworkTrainer(Trainer):
         scaling = design.scaling(weights)
         inputs = np.array([self._inputs(scaling, fit, design.matrix) for fit in range(len(splits))], np.float32)
         shares = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
-        descent = _Descent(self._first_layers(scaling), inputs, design.data.y.astype(np.float32), shares)
-        descent.run(self._limit)
-        return [self._finish(scaling, fit, layers) for fit, layers in enumerate(descent.best())]
+        layers = self._first_layers(scaling)
+        for steps, survivors in _HEATS:
+            descent = _Descent(layers, inputs, design.data.y.astype(np.float32), shares)
+            descent.run(steps, self._limit)
+            layers = descent.best(survivors)
+        return [self._finish(scaling, fit, [layer[fit, 0] for layer in layers]) for fit in range(len(splits))]
 
     def _inputs(self, scaling: Scaling, fit: int, encoded: Floats) -> Floats:
         scaled = scaling.apply(fit, encoded)
@@ -97,24 +102,25 @@ class _Descent:
         outputs = [np.ones((*layer.shape[:2], 1 + layer.shape[2], len(y)), np.float32) for layer in layers]
         self._signals = [inputs[:, None], *outputs]
 
-    def run(self, limit: float) -> None:
+    def run(self, steps: int, limit: float) -> None:
         """Each unit's step is scaled by its own recent gradients, as a whole, which keeps the projection valid."""
         velocities = [np.zeros_like(layer) for layer in self._layers]
         powers = [np.zeros_like(layer[..., :1]) for layer in self._layers]
-        for step in range(_STEPS):
-            rate = _RATE * min(limit, 10) * (1 - step / _STEPS)
-            for layer, gradient, velocity, power in zip(
-                self._layers, self._gradients(), velocities, powers, strict=True
-            ):
+        for step in range(steps):
+            progress.report(0)
+            rate = _RATE * min(limit, 20) * (1 - step / steps)
+            moving = zip(self._layers, self._gradients(), velocities, powers, strict=True)
+            for layer, gradient, velocity, power in moving:
                 velocity += (1 - _MOMENTUM) * (gradient - velocity)
                 power += max(0.1, 1 / (step + 1)) * (np.square(gradient).sum(axis=-1, keepdims=True) - power)
                 layer[:] = project(layer - rate * velocity / np.sqrt(power + 1e-20), limit)
 
-    def best(self) -> list[list[Array]]:
-        """For each training set, the layers of the start with the least training loss."""
+    def best(self, starts: int) -> list[Array]:
+        """The layers of each training set's starts with the least training loss."""
         chances = (1 + self._y * self._forward()) / 2
-        losses = -(self._shares * np.log(np.maximum(chances, 1e-7))).sum(axis=(2, 3))
-        return [[layer[fit, start] for layer in self._layers] for fit, start in enumerate(losses.argmin(axis=1))]
+        losses = -(self._shares * np.log(np.maximum(chances, 1e-7))).sum(axis=-1, keepdims=True)
+        chosen = losses.argsort(axis=1, kind="stable")[:, :starts]
+        return [np.take_along_axis(layer, chosen, axis=1) for layer in self._layers]
 
     def _forward(self) -> Array:
         for place, layer in enumerate(self._layers):
@@ -145,7 +151,7 @@ def project(units: Array, limit: float) -> Array:
 
 
 def _seconds(rows: int, columns: int, params: Params) -> float:
-    hidden, inner = params["hidden"], params["layers"] - 1
+    hidden, inner = int(params["hidden"]), int(params["layers"]) - 1
     return 2e-3 + rows * (1e-6 + 1e-7 * columns + inner * hidden * (1.5e-6 + 2e-8 * (columns + hidden)))
 
 

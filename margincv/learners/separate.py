@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
 
-from margincv.arrays import Floats
+from margincv.arrays import Floats, Indices
 from margincv.data.features import Features
 from margincv.learners.base import Models, Trainer
 from margincv.parameters import Params
@@ -17,10 +18,11 @@ from margincv.splits import Split
 
 
 class Fit(NamedTuple):
-    """`score` takes rows in the form of the design's matrix."""
+    """`score` takes rows in the form of the design's matrix. `table` holds that matrix's scores, if already known."""
 
     score: Callable[[Floats], Floats]
     facts: FitFacts
+    table: Floats | None = None
 
 
 @dataclass
@@ -36,10 +38,13 @@ class SeparateModels(Models):
         return self.fits[fit].score(self.design.encode(points))
 
     def score_held_out(self) -> list[Floats]:
-        return [fit.score(self.design.matrix[split.test]) for fit, split in zip(self.fits, self.splits, strict=True)]
+        return [self._score_rows(fit, split.test) for fit, split in zip(self.fits, self.splits, strict=True)]
 
     def score_table(self) -> Floats:
-        return np.array([fit.score(self.design.matrix) for fit in self.fits])
+        return np.array([self._score_rows(fit, slice(None)) for fit in self.fits])
+
+    def _score_rows(self, fit: Fit, rows: Indices | slice) -> Floats:
+        return fit.score(self.design.matrix[rows]) if fit.table is None else fit.table[rows]
 
 
 @dataclass
@@ -57,14 +62,7 @@ class SeparateTrainer(Trainer):
     @abstractmethod
     def fit_one(self, split: Split) -> Fit: ...
 
-    def prepare(self, split: Split) -> tuple[Floats, Floats, Callable[[Floats], Floats]]:
-        from margincv.splits import training_weights
 
-        n = len(self.design.data)
-        scaling, rows = self.design.scaling(training_weights([split], n)), split.training_rows(n)
-        seen = scaling.gain[0] != 0
-
-        def apply(encoded: Floats) -> Floats:
-            return scaling.apply(0, encoded)[:, seen] if seen.any() else np.zeros((len(encoded), 1))
-
-        return apply(self.design.matrix[rows]), self.design.data.y[rows], apply
+def on_demand(name: str) -> Callable[[Design, Params, int], Trainer]:
+    """The trainer `module:class`, imported only when used, because loading its compiled loops takes time."""
+    return lambda design, params, seed: resolve_name(name)(design, params, seed)

@@ -2,8 +2,10 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from margincv.arrays import Floats
 from margincv.display import counted
@@ -14,6 +16,8 @@ from margincv.learners.separate import Fit, SeparateTrainer
 from margincv.parameters import Parameter
 from margincv.scores import FitFacts
 from margincv.splits import Split
+
+Numbers = NDArray[Any]
 
 
 class _Trainer(SeparateTrainer):
@@ -39,12 +43,12 @@ class _Trainer(SeparateTrainer):
         rows = split.training_rows(len(y))
         counts, sums = np.bincount(self._knot_of[rows]), np.bincount(self._knot_of[rows], y[rows])
         used = np.flatnonzero(counts)
-        knots, values = self._knots[used], least_squares(sums[used], counts[used] * 1.0, self.params["variation"])
+        knots, values = self._knots[used], least_squares(sums[used], counts[used], self.params["variation"])
         facts = FitFacts(norm=_total_variation(values))
         return Fit(lambda points: np.nan_to_num(np.interp(points[:, 0], knots, values)).clip(-1, 1), facts)
 
 
-def least_squares(sums: Floats, counts: Floats, limit: float) -> Floats:
+def least_squares(sums: Numbers, counts: Numbers, limit: float) -> Floats:
     """The values, of total variation at most `limit`, that are nearest to the means `sums / counts`."""
     starts = np.flatnonzero(np.diff(sums / counts, prepend=np.inf))
     path = _Path(np.add.reduceat(sums, starts), np.add.reduceat(counts, starts))

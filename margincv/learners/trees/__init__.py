@@ -2,7 +2,7 @@
 
 from margincv.learners.base import Learner
 from margincv.learners.classes import Trees, Votes
-from margincv.learners.trees.trainers import AdaBoostTrainer, BoostingTrainer, ForestTrainer, TreeTrainer
+from margincv.learners.separate import on_demand
 from margincv.parameters import Parameter
 
 _COUNTS = (1, 3, 10, 20, 30, 50, 100, 200, 300, 500)
@@ -39,7 +39,7 @@ TREE = Learner(
     label="Decision tree",
     help="A chain of yes-or-no questions, each about one column.",
     parameters=(_depth(None), _leaf_rows(1)),
-    trainer=TreeTrainer,
+    trainer=on_demand(f"{__name__}.trainers:TreeTrainer"),
     seconds=lambda rows, columns, params: 1e-3 + 1e-6 * rows * columns,
     function_class=lambda params: Trees(params["max_depth"]),
     separating=({"max_depth": None, "min_samples_leaf": 1},),
@@ -50,7 +50,7 @@ ADABOOST = Learner(
     label="AdaBoost",
     help="A weighted vote of small trees, each trained on what the earlier ones got wrong.",
     parameters=(_rounds("n_estimators", 50), _depth(1), _rate(1.0)),
-    trainer=AdaBoostTrainer,
+    trainer=on_demand(f"{__name__}.trainers:AdaBoostTrainer"),
     seconds=lambda rows, columns, params: params["n_estimators"] * (1e-3 + 1e-7 * rows * columns),
     function_class=lambda params: Votes(Trees(params["max_depth"])),
     separating=({"n_estimators": 200}, {"n_estimators": 200, "max_depth": 3}, {"max_depth": None}),
@@ -65,7 +65,7 @@ RANDOM_FOREST = Learner(
         _depth(None),
         _leaf_rows(1),
     ),
-    trainer=ForestTrainer,
+    trainer=on_demand(f"{__name__}.trainers:ForestTrainer"),
     seconds=lambda rows, columns, params: params["n_estimators"] * (1e-3 + 1e-6 * rows * columns**0.5),
     function_class=lambda params: Votes(Trees(params["max_depth"])),
     separating=({"max_depth": None, "min_samples_leaf": 1, "n_estimators": 100},),
@@ -84,7 +84,7 @@ GRADIENT_BOOSTING = Learner(
         ),
         _leaf_rows(20),
     ),
-    trainer=BoostingTrainer,
+    trainer=on_demand(f"{__name__}.trainers:BoostingTrainer"),
     seconds=lambda rows, columns, params: params["max_iter"] * (1e-3 + 1e-8 * rows * columns),
     function_class=lambda params: Votes(Trees(None, params["max_leaf_nodes"])),
     separating=({"min_samples_leaf": 1}, {"min_samples_leaf": 1, "learning_rate": 0.3, "max_iter": 300}),

@@ -1,52 +1,114 @@
-"""How each tree learner is fitted."""
+"""How each tree learner is fitted. Each follows the scikit-learn classifier that its docstring names."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from math import isqrt, log
 
 import numpy as np
 
+from margincv import progress
+from margincv.arrays import Floats
 from margincv.learners.separate import Fit, SeparateTrainer
-from margincv.scores import FitFacts
+from margincv.learners.trees import binned, exact
+from margincv.learners.trees.nodes import Tree
+from margincv.learners.trees.ranks import RankedTable, TrainingSet
 from margincv.splits import Split
+from margincv.streams import stream
 
 
-class TreeTrainer(SeparateTrainer):
+class _RankTrainer(SeparateTrainer):
+    def __post_init__(self) -> None:
+        self._table = RankedTable(self.design.matrix)
+        trees: int = self.params.get("n_estimators", 1)
+        self._seeds: list[int] = stream(self.seed, "trees").integers(2**63, size=trees).tolist()
+        self.threaded = self.design.matrix.size > 2000
+
     def fit_one(self, split: Split) -> Fit:
-        from sklearn.tree import DecisionTreeClassifier
+        y = self.design.data.y
+        training = TrainingSet(self._table, y, split.training_rows(len(y)))
+        return training.vote(*self._trees(training))
 
-        X, y, apply = self.prepare(split)
-        model = DecisionTreeClassifier(**self.params, random_state=self.seed).fit(X, y)
-        facts = FitFacts(leaves=int(model.get_n_leaves()))
-        return Fit(lambda rows: 2 * model.predict_proba(apply(rows))[:, 1] - 1, facts)
+    @abstractmethod
+    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+        """The trees, and what their sum is divided by."""
 
-
-class ForestTrainer(SeparateTrainer):
-    def fit_one(self, split: Split) -> Fit:
-        from sklearn.ensemble import RandomForestClassifier
-
-        X, y, apply = self.prepare(split)
-        model = RandomForestClassifier(**self.params, random_state=self.seed).fit(X, y)
-        facts = FitFacts(leaves=max(int(tree.get_n_leaves()) for tree in model))
-        return Fit(lambda rows: 2 * model.predict_proba(apply(rows))[:, 1] - 1, facts)
-
-
-class AdaBoostTrainer(SeparateTrainer):
-    def fit_one(self, split: Split) -> Fit:
-        from sklearn.ensemble import AdaBoostClassifier
-        from sklearn.tree import DecisionTreeClassifier
-
-        X, y, apply = self.prepare(split)
-        params = dict(self.params)
-        base = DecisionTreeClassifier(max_depth=params.pop("max_depth"))
-        model = AdaBoostClassifier(base, **params, random_state=self.seed).fit(X, y)
-        facts = FitFacts(leaves=max(int(tree.get_n_leaves()) for tree in model))
-        return Fit(lambda rows: np.clip(model.decision_function(apply(rows)) / 2, -1, 1), facts)
+    def _grow(self, training: TrainingSet, weights: Floats, tries: int, seed: int) -> tuple[Tree, Floats]:
+        depth, min_rows = self.params["max_depth"] or len(weights), self.params.get("min_samples_leaf", 1)
+        nodes, values, reached = exact.grow(
+            training.ranks, training.span, training.y, weights, depth, min_rows, tries, seed
+        )
+        # Copied, to let go of the room that a larger tree would have needed.
+        return Tree(nodes.copy(), values.copy()), reached
 
 
-class BoostingTrainer(SeparateTrainer):
-    def fit_one(self, split: Split) -> Fit:
-        from sklearn.ensemble import HistGradientBoostingClassifier
+class TreeTrainer(_RankTrainer):
+    """DecisionTreeClassifier. The score is the mean label in the leaf."""
 
-        X, y, apply = self.prepare(split)
-        model = HistGradientBoostingClassifier(**self.params, early_stopping=False, random_state=self.seed).fit(X, y)
-        leaves = [tree.nodes["value"][tree.nodes["is_leaf"] == 1] for (tree,) in model._predictors]
-        total = abs(model._baseline_prediction.item()) + sum(np.abs(values).max() for values in leaves) or 1.0
-        facts = FitFacts(leaves=max(map(len, leaves)))
-        return Fit(lambda rows: np.clip(model.decision_function(apply(rows)) / total, -1, 1), facts)
+    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+        return [self._grow(training, np.ones(len(training.y)), len(training.ranks), self._seeds[0])[0]], 1
+
+
+class ForestTrainer(_RankTrainer):
+    """RandomForestClassifier. A tree with values in [−1, 1] is itself a mean of ±1 trees of the same shape."""
+
+    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+        rng, rows, tries, trees = stream(self.seed, "bagging"), len(training.y), isqrt(len(training.ranks)), []
+        for seed in _reported(self._seeds):
+            weights = np.bincount(rng.integers(rows, size=rows), minlength=rows).astype(np.float64)
+            trees.append(self._grow(training, weights, tries, seed)[0])
+        return trees, len(trees)
+
+
+class AdaBoostTrainer(_RankTrainer):
+    """AdaBoostClassifier. The score is Σ αₜ·gₜ / Σ αₜ, with each gₜ a ±1 tree."""
+
+    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+        weights, total = np.ones(len(training.y)), 0.0
+        trees: list[Tree] = []
+        for seed in _reported(self._seeds):
+            weights = np.maximum(weights / weights.sum(), np.finfo(float).eps)
+            tree, reached = self._grow(training, weights, len(training.ranks), seed)
+            wrong = (reached < 0) == (training.y > 0)
+            error = weights @ wrong / weights.sum()
+            if error >= 0.5:
+                break
+            say = self.params["learning_rate"] * log((1 - error) / error) if error else 1.0
+            trees.append(Tree(tree.nodes, np.where(tree.values < 0, -say, say)))
+            total += say
+            if not error:
+                break
+            weights *= 1 + np.expm1(say) * wrong
+        return trees or [_constant(0.0)], total
+
+
+class BoostingTrainer(_RankTrainer):
+    """HistGradientBoostingClassifier, without early stopping.
+
+    The log-odds are divided by |F₀| + Σ max|leaf value|, which puts the score in the convex hull of ±1 trees.
+    """
+
+    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+        y, min_rows, rate = training.y, self.params["min_samples_leaf"], self.params["learning_rate"]
+        raw = np.full(len(y), 2 * np.arctanh(y.mean()))
+        trees = [_constant(raw[0])]
+        bins, edges, offsets = binned.cut_into_bins(training.ranks, training.span)
+        histograms = np.empty((min(self.params["max_leaf_nodes"], len(y) // min_rows), offsets[-1], 4))
+        sums = np.tile([0.0, 0.0, 1.0, 0.0], (len(y), 1))
+        for _ in _reported(range(self.params["max_iter"] if histograms.size else 0)):
+            expected = np.tanh(raw / 2)
+            sums[:, 0], sums[:, 1] = (y - expected) / 2, (1 - expected**2) / 4
+            tree = Tree(*binned.grow(bins, training.ranks, edges, offsets, sums, histograms, min_rows, rate, raw))
+            if len(tree.nodes) == 1:
+                break
+            trees.append(tree)
+        return trees, sum(float(np.abs(tree.values).max()) for tree in trees)
+
+
+def _reported(rounds: Sequence[int]) -> Iterator[int]:
+    for done, item in enumerate(rounds):
+        progress.report(done / len(rounds))
+        yield item
+
+
+def _constant(value: float) -> Tree:
+    return Tree(np.zeros((1, 4), np.int32), np.array([value]))

@@ -1,20 +1,8 @@
 """k nearest neighbours."""
 
 from margincv.learners.base import Learner
-from margincv.learners.separate import Fit, SeparateTrainer
+from margincv.learners.separate import on_demand
 from margincv.parameters import Parameter
-from margincv.scores import FitFacts
-from margincv.splits import Split
-
-
-class _Trainer(SeparateTrainer):
-    def fit_one(self, split: Split) -> Fit:
-        from sklearn.neighbors import KNeighborsClassifier
-
-        X, y, apply = self.prepare(split)
-        model = KNeighborsClassifier(min(self.params["n_neighbors"], len(y)), weights=self.params["weights"]).fit(X, y)
-        return Fit(lambda rows: 2 * model.predict_proba(apply(rows))[:, 1] - 1, FitFacts())
-
 
 KNN = Learner(
     id="knn",
@@ -30,7 +18,7 @@ KNN = Learner(
             choices={"uniform": "Equal", "distance": "Nearer rows count more"},
         ),
     ),
-    trainer=_Trainer,
+    trainer=on_demand(f"{__name__}.trainer:NeighbourTrainer"),
     seconds=lambda rows, columns, params: 2e-3 + 1e-10 * rows**2 * (columns + 10),
     separating=({"n_neighbors": 1},),
     max_rows=200_000,

@@ -1,0 +1,29 @@
+"""The support vector machine with a Gaussian (RBF) kernel."""
+
+from margincv.learners.base import Learner
+from margincv.learners.classes import Kernel
+from margincv.learners.separate import on_demand
+from margincv.parameters import Parameter
+
+RBF_SVM = Learner(
+    id="rbf_svm",
+    label="RBF support vector machine",
+    help="A smooth, curved boundary, kept as far as possible from both classes.",
+    parameters=(
+        Parameter(
+            "C", "Cost of errors (C)", "Higher values fit the training rows more closely.", 1.0, float, 0, 1e9,
+            low_open=True, steps=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000, 10_000),
+        ),
+        Parameter(
+            "gamma", "Kernel sharpness", "Higher values let the boundary bend more tightly.", None, float, 0, 1e12,
+            low_open=True, steps=(None, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100), unset="1 / columns",
+        ),
+        Parameter("hard_margin", "Hard margin", "Allow no training error at all; C is then ignored.", False, bool),
+    ),
+    trainer=on_demand(f"{__name__}.trainer:SvmTrainer"),
+    seconds=lambda rows, columns, params: 1e-3 + 1e-9 * rows**2 * (columns + 10),
+    function_class=lambda params: Kernel(),
+    separating=({"hard_margin": True}, *({"hard_margin": True, "gamma": gamma} for gamma in (10.0, 1000.0))),
+    max_rows=20_000,
+    compresses=True,
+)  # fmt: skip

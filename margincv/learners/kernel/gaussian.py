@@ -1,0 +1,51 @@
+"""The Gaussian kernel, a block at a time: no n × n matrix is ever held."""
+
+import numpy as np
+
+from margincv.arrays import Floats, Indices
+
+# A block of this many values stays in the processor's cache.
+_BLOCK = 1 << 15
+# Beyond this squared length, ‖a‖² + ‖b‖² − 2a·b loses too many digits.
+_LONG = 1e5
+
+
+class Points:
+    """Rows scaled so that K(a, b) = exp(−‖a − b‖²), and padded so that one matrix product gives the exponents."""
+
+    def __init__(self, scaled: Floats) -> None:
+        self._padded = np.empty((len(scaled), scaled.shape[1] + 2))
+        self._padded[:, :-2], self._padded[:, -2] = scaled, 1
+        self._padded[:, -1] = np.einsum("ij,ij->i", scaled, scaled)
+
+    def centres(self, rows: Indices) -> "Centres":
+        return Centres(self._padded[rows])
+
+    def kernel(self, rows: Indices) -> Floats:
+        """The kernel matrix of some of the rows."""
+        matrix = self.centres(rows).kernel(self._padded[rows])
+        np.fill_diagonal(matrix, 1)
+        return matrix
+
+    def sums(self, centres: "Centres", weights: Floats) -> Floats:
+        """Σⱼ weights[j]·K(centre j, x) for each row x."""
+        sums, step = np.empty(len(self._padded)), max(64, _BLOCK // max(len(weights), 1))
+        for start in range(0, len(sums), step):
+            np.dot(centres.kernel(self._padded[start : start + step]), weights, out=sums[start : start + step])
+        return sums
+
+
+class Centres:
+    def __init__(self, padded: Floats) -> None:
+        self._long = padded[:, -1].max(initial=0) > _LONG
+        self._factors = np.empty(padded.shape[::-1])
+        self._factors[:-2], self._factors[-2], self._factors[-1] = 2 * padded[:, :-2].T, -padded[:, -1], -1
+
+    def kernel(self, padded: Floats) -> Floats:
+        if self._long:
+            from scipy.spatial.distance import cdist
+
+            exponents = -cdist(padded[:, :-2], self._factors[:-2].T / 2, "sqeuclidean")
+        else:
+            exponents = padded @ self._factors
+        return np.exp(exponents, out=exponents)

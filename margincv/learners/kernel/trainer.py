@@ -1,0 +1,117 @@
+"""Fits the whole table once, and starts each training set from that solution.
+
+The problem is convex, so the start decides only how soon the optimum is reached. A fit that does not reach it
+is made again from zero, where it owes nothing to held-out rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from margincv.arrays import Floats, Indices
+from margincv.errors import InputError
+from margincv.learners.kernel.dual import LEAST_MARGIN, Dual
+from margincv.learners.kernel.gaussian import Points
+from margincv.learners.separate import Fit, SeparateTrainer
+from margincv.scores import FitFacts
+from margincv.splits import Split, training_weights
+
+
+@dataclass(frozen=True)
+class _Space:
+    """A training set's preprocessing and kernel width, and the table under them."""
+
+    place: Callable[[Floats], Points]
+    table: Points
+
+
+class SvmTrainer(SeparateTrainer):
+    def __post_init__(self) -> None:
+        self.threaded = len(self.design.data) > 600
+        self._y, self._hard = self.design.data.y, self.params["hard_margin"]
+        if self._hard:
+            self._refuse_contradictions()
+        counts = np.ones(len(self._y))
+        self._whole_space = self._space(counts)
+        self._whole = self._from_zero(self._whole_space, counts)
+
+    def fit_one(self, split: Split) -> Fit:
+        if split.train is None and not len(split.test):
+            return self._finish(self._whole_space, np.ones(len(self._y)), *self._whole)
+        counts = training_weights([split], len(self._y))[0]
+        space = self._whole_space if self.design.fixed else self._space(counts)
+        if self._whole[1] and (dual := self._from_whole(space, counts)).solve():
+            return self._finish(space, counts, dual, True)
+        return self._finish(space, counts, *self._from_zero(space, counts))
+
+    def _space(self, counts: Floats) -> _Space:
+        scaling = self.design.scaling(counts[None])
+        root = (self.params["gamma"] or 1 / max(int(np.count_nonzero(scaling.gain)), 1)) ** 0.5
+        scaled = scaling.apply(0, self.design.matrix)
+        # The kernel sees only differences, and short vectors keep them precise.
+        origin = counts @ scaled / counts.sum()
+        return _Space(lambda rows: Points((scaling.apply(0, rows) - origin) * root), Points((scaled - origin) * root))
+
+    def _costs(self, counts: Floats) -> Floats:
+        return np.where(counts > 0, np.inf, 0) if self._hard else counts * self.params["C"]
+
+    def _from_zero(self, space: _Space, counts: Floats) -> tuple[Dual, bool]:
+        dual = Dual(space.table, self._y, self._costs(counts), np.zeros(len(counts)), self._y.copy())
+        converged = dual.solve()
+        if self._hard and not converged:
+            outcome = (
+                "the solver's work limit came first" if dual.exhausted else f"any margin is below {LEAST_MARGIN:.5f}"
+            )
+            raise InputError(
+                f"hard_margin is true, but this kernel cannot separate the two classes ({outcome}); "
+                "turn hard_margin off, or raise the kernel's gamma."
+            )
+        return dual, converged
+
+    def _from_whole(self, space: _Space, counts: Floats) -> Dual:
+        whole = self._whole[0]
+        beta = _balanced(whole.beta * (counts > 0 if self._hard else counts), whole.slope)
+        change, slope = (beta - whole.beta, whole.slope) if space is self._whole_space else (beta, self._y)
+        moved = np.flatnonzero(change)
+        slope = slope - space.table.sums(space.table.centres(moved), change[moved])
+        return Dual(space.table, self._y, self._costs(counts), beta, slope)
+
+    def _finish(self, space: _Space, counts: Floats, dual: Dual, converged: bool) -> Fit:
+        """Cosine normalisation: f = (g + b) / (√(‖g‖² + b²)·√(K(x, x) + 1)), and K(x, x) = 1."""
+        bias, unique = dual.bias()
+        raw, norm = self._y - dual.slope + bias, np.sqrt(2 * (dual.squared_norm() + bias**2)) or 1.0
+        active = int(counts @ (self._y * raw <= 1.01)) if unique and converged else None
+        support, place = np.flatnonzero(dual.beta), space.place
+        centres, weights = space.table.centres(support), dual.beta[support]
+        return Fit(
+            lambda rows: np.clip((place(rows).sums(centres, weights) + bias) / norm, -1, 1),
+            FitFacts(converged=converged, active_rows=active),
+            table=np.clip(raw / norm, -1, 1),
+        )
+
+    def _refuse_contradictions(self) -> None:
+        twins = _first_twins(self.design.matrix)
+        clashes = np.flatnonzero(self._y != self._y[twins])
+        if len(clashes):
+            first, second = self.design.data.numbered(np.array([twins[clashes[0]], clashes[0]]))
+            raise InputError(
+                f"hard_margin is true, but rows {first:,} and {second:,} are identical and differ in class, so "
+                "nothing can separate them; turn hard_margin off."
+            )
+
+
+def _first_twins(matrix: Floats) -> Indices:
+    """For each row, the first row with the same values."""
+    first: dict[bytes, int] = {}
+    return np.array([first.setdefault(row.tobytes(), place) for place, row in enumerate(matrix)])
+
+
+def _balanced(beta: Floats, slope: Floats) -> Floats:
+    """Restore Σβ = 0, by taking weight from those rows of the heavier class that need it least."""
+    sign = np.sign(beta.sum())
+    rows = np.flatnonzero(sign * beta > 0)
+    rows = rows[np.argsort(sign * slope[rows])]
+    sizes = np.abs(beta[rows])
+    beta[rows] = sign * np.clip(sizes.cumsum() - abs(beta.sum()), 0, sizes)
+    return beta
