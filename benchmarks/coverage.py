@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import bdtr
 
-from benchmarks.situations import Situation, describe_learner, print_header, print_row, usable_samples
+from benchmarks.situations import Situation, describe_learner, gaussians, noise, print_header, print_row, usable_samples
 from margincv import cache
 from margincv.estimates.interval_catalog import INTERVALS
 from margincv.evaluation import assess
@@ -19,10 +19,6 @@ from margincv.methods import MODELS
 from margincv.settings import Settings
 
 LEAST_COVERAGE = 0.93
-
-
-def gaussians(n, separation, dimensions, group_rows=None, **more):
-    return Situation("gaussians", n, {"separation": separation, "dimensions": dimensions, **more}, group_rows)
 
 
 CASES = [
@@ -36,24 +32,24 @@ CASES = [
     (gaussians(1000, 2, 3, positive_share=0.03), "naive_bayes", {}),
     (Situation("planted_margin", 150, {"gap": 0.1, "dimensions": 3}), "linear_svm", {}),
     (Situation("planted_margin", 600, {"gap": 0.05, "noise": 0.1}), "logistic", {}),
-    (Situation("pure_noise", 40, {"dimensions": 8}), "ridge", {}),
-    (Situation("pure_noise", 1000, {"dimensions": 4}), "logistic", {}),
+    (noise(40, 8), "ridge", {}),
+    (noise(1000, 4), "logistic", {}),
     (gaussians(40, 2.5, 5, group_rows=5), "logistic", {"C": 10}),
     (gaussians(150, 1.2, 3, group_rows=4), "ridge", {}),
     (Situation("moons", 40, {"spread": 0.3}), "knn", {"n_neighbors": 3}),
     (gaussians(200, 1.8, 6), "knn", {"n_neighbors": 1}),
     (Situation("moons", 2000, {"spread": 0.25}), "knn", {"n_neighbors": 15}),
-    (Situation("pure_noise", 150, {"dimensions": 3}), "knn", {"n_neighbors": 1}),
+    (noise(150, 3), "knn", {"n_neighbors": 1}),
     (gaussians(60, 2, 3, group_rows=4), "knn", {"n_neighbors": 5}),
     (gaussians(60, 2.5, 3), "tree", {}),
     (Situation("moons", 500, {"spread": 0.3}), "tree", {"max_depth": 4}),
     (Situation("xor", 120, {"gap": 0.15, "noise": 0.05}), "tree", {}),
     (Situation("intervals", 1500, {"pieces": 5, "gap": 0, "noise": 0.02}), "tree", {"max_depth": 4}),
-    (Situation("pure_noise", 100, {"dimensions": 4}), "tree", {"max_depth": 3}),
+    (noise(100, 4), "tree", {"max_depth": 3}),
     (Situation("moons", 50, {"spread": 0.2}), "rbf_svm", {"gamma": 5}),
     (Situation("xor", 250, {"gap": 0.02}), "rbf_svm", {"C": 10, "gamma": 2}),
     (gaussians(150, 2.2, 4, positive_share=0.12), "rbf_svm", {"C": 5, "gamma": 2}),
-    (Situation("pure_noise", 90, {"dimensions": 6}), "rbf_svm", {"gamma": 1}),
+    (noise(90, 6), "rbf_svm", {"gamma": 1}),
 ]
 
 
@@ -65,15 +61,15 @@ def evaluations(situation, learner, params, samples, subset):
     """Each sample's intervals, each with the truth that it is about. The first `subset` get every interval."""
     # Enough fresh rows that the truth's own noise is small beside the interval.
     situation = replace(situation, test_rows=max(20_000, 50 * situation.n))
-    noise = situation.source == "pure_noise"
+    coin_tosses = situation.source == "pure_noise"
     for count, (seed, data) in enumerate(usable_samples(situation, samples)):
         fitter = Fitter(data, learner, params, seed=seed)
         if count < subset:
             settings, about = Settings(seed=seed, methods=["headline", *INTERVALS]), tuple(MODELS)
         else:
             settings, about = Settings(m=2, seed=seed, methods=["headline"]), ("final",)
-        result = assess(fitter, settings, test=situation.test, about=() if noise else about)
-        truths = {model: 0.5 if noise else result.truths[model].value for model in about}
+        result = assess(fitter, settings, test=situation.test, about=() if coin_tosses else about)
+        truths = {model: 0.5 if coin_tosses else result.truths[model].value for model in about}
         others = {id: (interval, truths[INTERVALS[id].about]) for id, interval in result.intervals.items()}
         yield {"headline": (result.headline, truths["final"]), **others}
         cache.clear()

@@ -9,9 +9,6 @@ from margincv.data.features import Features
 from margincv.data.synthetic import SOURCES
 from margincv.streams import stream
 
-# Separations of two Gaussian classes at which the best possible error is 10% and 20%.
-TEN_PERCENT, TWENTY_PERCENT = 2.5631, 1.6832
-
 
 @dataclass(frozen=True)
 class Situation:
@@ -43,14 +40,33 @@ class Situation:
             return data
         # A group's rows share a label and lie close together. Sizes are geometric, so very unequal.
         groups = np.repeat(np.arange(n), 1 if single else rng.geometric(1 / self.group_rows, n))
-        X = data.features.numbers[groups]
-        X = X + 0.08 * rng.standard_normal(X.shape)
-        return replace(with_columns(data, X), y=data.y[groups], groups=groups)
+        return replace(
+            _with_inputs(data, _scatter(data.features.numbers[groups], rng)), y=data.y[groups], groups=groups
+        )
+
+    def twin(self, data, seed):
+        """The same labels and groups with new inputs from this source, so that a learner errs independently."""
+        rng, source = stream(seed, "twin"), SOURCES[self.source]
+        units = np.arange(len(data)) if data.groups is None else data.groups
+        y = data.y[np.unique(units, return_index=True)[1]]
+        X = np.clip(source.place(y, source.population(self.params).params, rng), -1, 1)[units]
+        return _with_inputs(data, _scatter(X, rng) if self.group_rows else X)
 
 
-def with_columns(data, X):
-    names = data.features.numeric[: X.shape[1]]
-    return replace(data, features=Features(X, names, X), ranges={name: data.ranges[name] for name in names})
+def gaussians(n, separation, dimensions, group_rows=None, **more):
+    return Situation("gaussians", n, {"separation": separation, "dimensions": dimensions, **more}, group_rows)
+
+
+def noise(n, dimensions, group_rows=None):
+    return Situation("pure_noise", n, {"dimensions": dimensions}, group_rows)
+
+
+def _scatter(X, rng):
+    return X + 0.08 * rng.standard_normal(X.shape)
+
+
+def _with_inputs(data, X):
+    return replace(data, features=Features(X, data.features.numeric, X))
 
 
 def usable_samples(situation, count):

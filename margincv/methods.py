@@ -1,6 +1,6 @@
 """What estimates, intervals and bounds have in common: a run to read, and a catalog entry."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
@@ -10,7 +10,7 @@ from margincv.data.dataset import Dataset
 from margincv.learners.base import Learner
 from margincv.parameters import Params
 from margincv.preprocessing import Design
-from margincv.scores import FoldScores, HeldOutScores
+from margincv.scores import FitFacts, FoldScores, HeldOutScores
 from margincv.settings import Settings
 from margincv.splits import Split
 
@@ -75,3 +75,12 @@ class Method(Generic[T_co]):
     def __post_init__(self) -> None:
         if not self.target:
             object.__setattr__(self, "target", f"The true error of {MODELS[self.about]}")
+
+
+def fit_notes(facts: Sequence[FitFacts]) -> list[str]:
+    """What went amiss in these fits."""
+    troubles = {
+        "did not converge, so the figures are those of unfinished models": sum(not f.converged for f in facts),
+        "had one class to train on, and always predict that class": sum(f.constant for f in facts),
+    }
+    return [f"{count:,} of {len(facts):,} fits {what}." for what, count in troubles.items() if count]

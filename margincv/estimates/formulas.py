@@ -26,10 +26,13 @@ class Spread:
         return -float(stdtrit(self.degrees, delta / 2)) * self.standard_error
 
     def interval(self, delta: float, size: float) -> Interval:
-        """Within [0, 1]. Where the formula gives a point, as at zero errors, Wilson's interval for `size` rows."""
+        """Within [0, 1]. At no error, or no spread, it is at least Wilson's interval for `size` rows."""
         reach = self.reach(delta)
         value, low, high = np.clip([self.value, self.value - reach, self.value + reach], 0, 1).tolist()
-        return Interval(value, low, high) if high - low > _ROUNDING else wilson(value, size, delta)
+        if 0 < value < 1 and reach > _ROUNDING:
+            return Interval(value, low, high)
+        least = wilson(value, size, delta)
+        return Interval(value, min(low, least.low), max(high, least.high))
 
 
 def wald(losses: Flags, size: float, folds: Indices | None = None) -> Spread:

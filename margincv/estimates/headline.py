@@ -5,20 +5,18 @@ The constants were tuned by simulation, on other situations than those of `bench
 
 from math import hypot, sqrt
 
-import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from margincv.arrays import Flags, Indices
-from margincv.estimates.losses import by_repeat, instability
+from margincv.estimates.losses import by_repeat
 from margincv.estimates.proportions import effective_size, least_size, wilson
 from margincv.estimates.results import Interval
 from margincv.estimates.schemes import REPEATED_CV
+from margincv.estimates.stability import instability, own_variance
 from margincv.methods import Method, Run
 
 # The share of the rows that count, since the fits overlap.
 _WORTH = 0.9
-# The part of the variance among the folds' models that separates the final model from their mean.
-_OWN_VARIANCE = 0.5
 # How many errors the final model may be spared, if every error comes and goes with the shuffle.
 _SPARED_ERRORS = 6
 
@@ -30,7 +28,7 @@ def error_interval(losses: Flags, folds: Indices, groups: Indices | None, delta:
     spared = _SPARED_ERRORS * instability(losses) / size
     low = wilson(max(0.0, error - spared), _WORTH * size, delta).low
     high = wilson(error, _WORTH * size, delta).high
-    own = z * sqrt(_OWN_VARIANCE * _model_variance(losses, folds, groups))
+    own = z * sqrt(own_variance(losses, folds, groups))
     return Interval(error, max(0.0, error - hypot(error - low, own)), min(1.0, error + hypot(high - error, own)))
 
 
@@ -38,21 +36,6 @@ def _few_groups_discount(n: int, groups: Indices | None, delta: float) -> float:
     """The groups' variance is itself estimated, so t replaces z (Korn & Graubard)."""
     least = least_size(n, groups)
     return 1.0 if least == n else float(ndtri(delta / 2) / stdtrit(max(1, least - 1), delta / 2)) ** 2
-
-
-def _model_variance(losses: Flags, folds: Indices, groups: Indices | None) -> float:
-    """How much the folds' models differ in true error: the covariance of two rows that one model scored.
-
-    Each row's own mean loss is taken off first, so that hard rows sharing a fold do not count.
-    """
-    repeats, n = losses.shape
-    if repeats == 1:
-        return 0.0
-    together = apart = 0.0
-    for residuals, fold in zip(losses - losses.mean(axis=0), folds, strict=True):
-        together += np.sum(np.bincount(fold, residuals) ** 2)
-        apart += np.sum((residuals if groups is None else np.bincount(groups, residuals)) ** 2)
-    return max(0.0, float((together - apart) / (repeats - 1) * (folds.max() + 1) / n**2))
 
 
 def headline(run: Run) -> Interval:

@@ -18,17 +18,6 @@ def by_repeat(held_out: HeldOutScores, repeats: int | None = None) -> tuple[Flag
     return losses, folds
 
 
-def instability(losses: Flags | Floats) -> float:
-    """The share of the losses' variance that comes from the shuffle, not the row. `losses` has one row a repeat.
-
-    A single repeat cannot show it, and means so few rows that any learner is unstable.
-    """
-    if len(losses) == 1:
-        return 1.0
-    total = losses.var()
-    return min(1.0, float(losses.var(axis=0, ddof=1).mean() / total)) if total else 0.0
-
-
 def split_errors(totals: Floats | Indices, sizes: Indices) -> Floats:
     """Each split's error, drawn toward or away from the pooled one so that a split weighs as its rows do."""
     pooled = totals.sum() / sizes.sum()

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import betainccinv, betaincinv, ndtri
 
-from margincv.arrays import Flags, Indices
+from margincv.arrays import Flags, Floats, Indices
 from margincv.estimates.results import Interval
 
 # As if this many more errors had been seen, striking whole groups at a time.
@@ -29,12 +29,12 @@ def least_size(n: int, groups: Indices | None) -> float:
     return n if groups is None else n**2 / float(np.sum(np.bincount(groups) ** 2))
 
 
-def effective_size(losses: Flags, groups: Indices | None) -> float:
+def effective_size(losses: Flags | Floats, groups: Indices | None) -> float:
     """How many independent rows would give the mean loss the same variance. `losses` has one row a repeat.
 
     With few errors there is little evidence that a group's rows differ, so the size falls toward `least_size`.
     """
-    n = losses.shape[1]
+    n: int = losses.shape[1]
     least = least_size(n, groups)
     if groups is None or least == n:
         return n

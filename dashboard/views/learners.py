@@ -1,0 +1,114 @@
+"""Learners: which is better here, or can't we tell?"""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard import layout, state, work
+from dashboard.controls import control, several, switch
+from dashboard.sidebar import LEARNER, Choice
+from margincv.charts.comparison import figures
+from margincv.learners.base import Learner
+from margincv.learners.catalog import LEARNERS
+from margincv.parameters import Parameter
+from margincv.studies.comparison import DEFAULT_LEARNERS, TOLERANCE, Contest
+from margincv.studies.comparison.entrants import value_label
+from margincv.wording.comparison import describe, in_points
+
+Entries = list[tuple[str, dict[str, Any]]]
+
+MODE = Parameter(
+    "mode", "Compare", "Different learners, or the sidebar's learner at different settings.", "learners", str,
+    choices={"learners": "Several learners", "settings": "Settings of one"},
+)  # fmt: skip
+CHOSEN = Parameter(
+    "chosen", "Learners", "Each keeps any settings that you gave it in the sidebar.", ",".join(DEFAULT_LEARNERS), str,
+    choices=LEARNER.choices,
+)  # fmt: skip
+EXAMPLES: dict[str, dict[str, object]] = {
+    "A clear winner": {"data": "moons", "moons.n": 600, "learners.chosen": "logistic,naive_bayes,knn"},
+    "Too close to call": {"data": "sonar"},
+    "A lucky winner": {"data": "pure_noise", "learner": "knn", "learners.mode": "settings"},
+}
+
+_METHOD = """
+Every learner gets the same splits: 10-fold cross-validation, repeated three times. The sidebar's folds play no part.
+
+**Verdicts.** For each pair, $d$ is one learner's loss less the other's, row by row. The interval is
+$\\bar d \\pm t\\sqrt{v}$, as in the corrected resampled $t$ test, where $v$ allows for the overlap of the training sets
+and grows with the learners' instability. The risk $\\delta$ is divided among the pairs. The rows needed are those that
+would give a verdict four times in five, if the difference seen here is the real one.
+
+**Picking the best.** The least of several errors is too low, because luck helps to pick it. So each fifth of the rows
+is scored by whichever learner won a cross-validation on the other four fifths.
+"""
+
+
+def show(choice: Choice) -> None:
+    with st.container(horizontal=True):
+        for title, values in EXAMPLES.items():
+            st.button(title, on_click=state.start_over, args=(values,))
+    answer, controls = st.container(), st.container()
+    with controls:
+        entries, tolerance = _choose(choice)
+    with answer:
+        if len(entries) < 2:
+            layout.text("Choose at least two to compare.")
+            return
+        contest = Contest(choice.data, entries, choice.settings)
+        job = (
+            "learners",
+            choice.data.fingerprint,
+            choice.data.units,
+            repr(entries),
+            contest.settings.seed,
+            contest.settings.scale,
+        )
+        result = work.run(job, lambda: contest.run(tolerance), seconds=contest.seconds, fits=contest.fits)
+        if result is None:
+            return
+        description = describe(result)
+        layout.lead(description)
+    for chart in figures(result):
+        layout.chart(chart)
+    layout.section("All the figures, as tables", lambda: layout.tables(description.tables))
+    layout.section("The method", lambda: st.markdown(_METHOD))
+    layout.take_away(result, description)
+
+
+def _choose(choice: Choice) -> tuple[Entries, float]:
+    left, middle, right = st.columns([3, 6, 2.4], gap="medium")
+    with left:
+        mode = switch(MODE, "learners.mode")
+    with middle:
+        entries = _several_learners() if mode == "learners" else _several_settings(LEARNERS[choice.learner], choice)
+    with right:
+        return entries, control(TOLERANCE, "learners.tolerance", show=in_points)
+
+
+def _several_learners() -> Entries:
+    return [
+        (id, {p.name: state.get(p, f"{id}.{p.name}") for p in LEARNERS[id].parameters})
+        for id in several(CHOSEN, "learners.chosen")
+    ]
+
+
+def _several_settings(learner: Learner, choice: Choice) -> Entries:
+    offered = {p.name: p for p in learner.parameters if p.steps or p.choices}
+    which = Parameter(
+        "setting", learner.label, "The setting to vary. The sidebar holds the learner and its other settings.",
+        next(iter(offered)), str, choices={name: p.label for name, p in offered.items()},
+    )  # fmt: skip
+    left, right = st.columns([1, 2])
+    with left:
+        varied = offered[control(which, f"learners.{learner.id}.setting")]
+    with right:
+        values = several(_values(varied), f"learners.{learner.id}.{varied.name}")
+    return [(learner.id, choice.params | {varied.name: value}) for value in values]
+
+
+def _values(varied: Parameter) -> Parameter:
+    labels = {str(value).lower(): value_label(varied, value) for value in varied.steps or varied.choices}
+    ids = list(labels)
+    default = ids[:: 1 + len(ids) // 7]
+    return Parameter("values", "Values", varied.help, ",".join(default), str, choices=labels)

@@ -1,0 +1,35 @@
+"""How much a learner's models change with the shuffle, read from repeated cross-validation."""
+
+import numpy as np
+
+from margincv.arrays import Flags, Floats, Indices
+
+# Tuned by simulation: the share of the variance among the folds' models that is charged to the final one.
+_OWN_SHARE = 0.5
+
+
+def instability(losses: Flags | Floats) -> float:
+    """The share of the losses' variance that comes from the shuffle, not the row. `losses` has one row a repeat.
+
+    A single repeat cannot show it, and means so few rows that any learner is unstable.
+    """
+    if len(losses) == 1:
+        return 1.0
+    total = losses.var()
+    return min(1.0, float(losses.var(axis=0, ddof=1).mean() / total)) if total else 0.0
+
+
+def own_variance(losses: Flags | Floats, folds: Indices, groups: Indices | None) -> float:
+    """How far the final model's true error may lie from the mean of the folds' models, as a variance.
+
+    Those models differ in true error by the covariance of two rows that one of them scored. Each row's own mean
+    loss is taken off first, so that hard rows sharing a fold do not count.
+    """
+    repeats, n = losses.shape
+    if repeats == 1:
+        return 0.0
+    together = apart = 0.0
+    for residuals, fold in zip(losses - losses.mean(axis=0), folds, strict=True):
+        together += np.sum(np.bincount(fold, residuals) ** 2)
+        apart += np.sum((residuals if groups is None else np.bincount(groups, residuals)) ** 2)
+    return _OWN_SHARE * max(0.0, float((together - apart) / (repeats - 1) * (folds.max() + 1) / n**2))
