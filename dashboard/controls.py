@@ -12,29 +12,32 @@ from margincv.display import counted, number
 from margincv.parameters import Parameter
 
 
-def control(parameter: Parameter, key: str | None = None, *, show: Callable[[Any], str] | None = None) -> Any:
-    """Draw the widget that suits the parameter, and return its value. `show` writes a slider's values.
+def control(
+    parameter: Parameter, key: str | None = None, *, show: Callable[[Any], str] | None = None, twin: bool = False
+) -> Any:
+    """Draw the widget that suits the parameter, and return its value.
 
+    `show` writes a slider's values; `twin` marks a second widget for a setting that the sidebar has too.
     The label and help are Markdown, so they must not hold users' text. The labels of `choices` may.
     """
     key = key or parameter.name
     value = state.get(parameter, key)
+    bound = partial(_bound, parameter, key, prefix="twin" if twin else "control")
     if parameter.kind is bool:
-        st.toggle(parameter.label, **_bound(parameter, key, value))
+        st.toggle(parameter.label, **bound(value))
     elif parameter.choices:
         # Streamlit takes None for "nothing selected".
         labels = ({"none": parameter.unset} if parameter.unset else {}) | dict(parameter.choices)
-        bound = _bound(parameter, key, "none" if value is None else value)
-        st.selectbox(parameter.label, list(labels), format_func=labels.__getitem__, **bound)
+        st.selectbox(parameter.label, list(labels), format_func=labels.__getitem__, **bound(value or "none"))
     elif parameter.kind is str:
-        st.text_input(parameter.label, **_bound(parameter, key, value))
+        st.text_input(parameter.label, **bound(value))
     elif len(steps := _steps(parameter, value)) > 1:
         text = partial(_step_label, parameter, show or step_text)
-        st.select_slider(parameter.label, steps, format_func=text, **_bound(parameter, key, _step(value)))
+        st.select_slider(parameter.label, steps, format_func=text, **bound(_step(value)))
+    elif parameter.kind is int:
+        st.number_input(parameter.label, step=1, **bound(value))
     else:
-        whole = parameter.kind is int
-        bound = _bound(parameter, key, value if whole or value is None else float(value))
-        st.number_input(parameter.label, step=1 if whole else 1.0, format="%d" if whole else "%g", **bound)
+        st.number_input(parameter.label, step=1.0, format="%g", **bound(None if value is None else float(value)))
     return value
 
 
@@ -102,10 +105,14 @@ def _step_label(parameter: Parameter, show: Callable[[Any], str], step: float) -
 
 
 def _bound(
-    parameter: Parameter, key: str, value: object, stored: Callable[[Any], object] | None = None
+    parameter: Parameter,
+    key: str,
+    value: object,
+    stored: Callable[[Any], object] | None = None,
+    prefix: str = "control",
 ) -> dict[str, Any]:
     """The arguments that make a widget show `value` and write its changes under `key`."""
-    widget = f"control:{key}"
+    widget = f"{prefix}:{key}"
     if widget not in st.session_state or st.session_state[widget] != value:
         st.session_state[widget] = value
 

@@ -16,7 +16,12 @@ _PAGE_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8")
 
 
 def serve(titles: Mapping[str, str]) -> None:
-    st.set_page_config(page_title="Margin CV", page_icon=str(Path(__file__).parent / "icon.svg"), layout="wide")
+    st.set_page_config(
+        page_title="Margin CV",
+        page_icon=str(Path(__file__).parent / "icon.svg"),
+        layout="wide",
+        initial_sidebar_state=325,
+    )
     pages = {id: st.Page(partial(show_page, id), title=title, url_path=id) for id, title in titles.items()}
     current = st.navigation(list(pages.values()), position="top")
     if next_page := state.take_next_page():

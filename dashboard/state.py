@@ -50,8 +50,9 @@ def put(changes: Mapping[str, object]) -> None:
 
 
 def start_over(values: Mapping[str, object]) -> None:
-    """Return every setting to its default, except those given."""
-    st.session_state["values"] = {}
+    """Return every setting to its default, except those given. The pin and an upload's reading are kept."""
+    old = st.session_state.get("values", {})
+    st.session_state["values"] = {key: text for key, text in old.items() if key.partition(".")[0] in ("pin", "upload")}
     put(values)
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from margincv.studies.sweeps import sweep
     from margincv.studies.trials import trial
 
+__version__ = "0.1.0"
 __all__ = ["InputError", "bound", "compare", "evaluate", "load", "profile", "sweep", "trial"]
 
 # Imported on first use, so that `margincv --help` starts at once.

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from margincv import progress
+from margincv import __version__, progress
 from margincv.arrays import Indices
 from margincv.bounds.catalog import BOUNDS
 from margincv.bounds.guarantee import guarantee
@@ -25,7 +25,7 @@ from margincv.estimates.results import Estimate, Interval
 from margincv.fitting import Fitter, Probe
 from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Learner
-from margincv.methods import UNLABELLED, About, Method, Run, Scheme, Tier
+from margincv.methods import UNLABELLED, About, Method, Run, Scheme, Tier, fit_notes
 from margincv.parameters import Params
 from margincv.settings import Settings
 from margincv.splits import cut_folds, stratified_folds
@@ -90,12 +90,8 @@ class Evaluation(Result):
     @property
     def notes(self) -> list[str]:
         """What went amiss in the fits."""
-        facts = [*self.run.folds.facts, *(f for batch in self.run.resamples.values() for f in batch.facts)]
-        troubles = {
-            "did not converge, so the figures are those of unfinished models": sum(not f.converged for f in facts),
-            "had one class to train on, and always predict that class": sum(f.constant for f in facts),
-        }
-        return [f"{count:,} of {len(facts):,} fits {what}." for what, count in troubles.items() if count]
+        batches = (self.run.folds, *self.run.resamples.values())
+        return fit_notes([facts for batch in batches for facts in batch.facts])
 
     def to_dict(self) -> dict[str, Any]:
         run, chosen = self.run, self.guarantee
@@ -244,7 +240,7 @@ def reproducible(data: Dataset | None, options: Mapping[str, Any]) -> dict[str, 
 
 @cache
 def _versions() -> dict[str, str]:
-    return {name: version(name) for name in ("margincv", "numpy", "pandas", "scikit-learn", "scipy")}
+    return {"margincv": __version__} | {name: version(name) for name in ("numpy", "pandas", "scikit-learn", "scipy")}
 
 
 def _schemes(chosen: set[str]) -> list[Scheme]:

@@ -34,7 +34,7 @@ def error_charts(result: Sweep, shown: Sequence[Series]) -> list[Chart]:
         "What the estimators say": (estimates, band),
         "What the bounds guarantee": (
             bounds,
-            "Each point holds on its own. A gap means that the bound does not apply.",
+            "A gap means that the bound does not apply; at 100% or more it says nothing.",
         ),
     }
     return [
@@ -48,8 +48,8 @@ def _error_curves(result: Sweep, shown: Sequence[Series]) -> go.Figure:
     curves = {series: result.curve(series) for series in shown}
     plain = [s for s in shown if s.kind != "estimate" or not s.id.startswith(("modified", "tolerant"))]
     main = [value for series in plain for value in curves[series].mean if value < 1]
-    others = [value for curve in curves.values() for value in (*curve.mean, *curve.high)]
-    top = 1.08 * style.edge(main, others) if set(plain) - {TRUTH} and main else 1.0
+    others = [value for curve in curves.values() for value in curve.mean]
+    top = 1.15 * style.edge(main, others) if set(plain) - {TRUTH} and main else 1.0
     return _curves(result, shown, style.percent_axis("Error", 1.03 * top, -0.02 * top), 0.0, top)
 
 
@@ -132,9 +132,13 @@ def _band(result: Sweep, series: Series, top: float) -> dict[str, Any]:
 
 def _line(result: Sweep, series: Series, top: float) -> dict[str, Any]:
     axis, mean = result.axes[0], result.curve(series).mean
+    beyond = np.flatnonzero(mean > top).tolist()
     return {
         "type": "scatter",
-        "mode": "lines+markers",
+        "mode": "lines+markers+text",
+        "text": [series.write(value) if k in beyond[:1] + beyond[-1:] else "" for k, value in enumerate(mean)],
+        "textposition": "top center",
+        "cliponaxis": False,
         "x": axis.values,
         "y": np.minimum(mean, top),
         "customdata": [[index] for index in range(len(mean))],

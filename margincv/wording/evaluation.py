@@ -80,7 +80,7 @@ def _paper_bound(result: Evaluation) -> str:
     bound = result.bounds.get("theorem12_cv")
     if bound is None or bound.status != "holds" or bound.value is None:
         return ""
-    return f"The paper's Theorem 12, taken on its own, puts the final model's error at no more than {percent(bound.value)}."
+    return f"On its own, the paper's Theorem 12 limits the final model's error to {percent(bound.value)}."
 
 
 def _rare_class(result: Evaluation) -> str:

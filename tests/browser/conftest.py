@@ -1,7 +1,9 @@
+import os
+
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import dashboard, launch, new_page
+from tests.browser.driver import chromium, dashboard, launch, new_page
 
 
 @pytest.fixture(scope="session")
@@ -13,6 +15,8 @@ def server():
 
 @pytest.fixture(scope="session")
 def browser():
+    if not chromium() and not os.environ.get("CI"):
+        pytest.skip("Install Chromium to run the browser tests.")
     with sync_playwright() as playwright:
         yield launch(playwright)
 

@@ -42,10 +42,13 @@ def _listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def chromium():
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
 def launch(playwright):
-    path = next(filter(None, map(shutil.which, _BROWSERS)), None)
-    assert path, f"The browser tests need one of {', '.join(_BROWSERS)} on the PATH."
-    return playwright.chromium.launch(executable_path=path)
+    assert chromium(), f"One of {', '.join(_BROWSERS)} must be on the PATH."
+    return playwright.chromium.launch(executable_path=chromium())
 
 
 def new_page(browser, **options):

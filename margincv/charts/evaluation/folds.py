@@ -19,6 +19,8 @@ def folds_chart(result: Evaluation) -> Chart:
     held_out = result.run.folds.held_out
     errors = held_out.errors()
     caption = "Smaller folds scatter more, so this spread is not the estimate's uncertainty."
+    if not errors.any():
+        caption = "No held-out row is misclassified, in any fold."
     if len(errors) > _MAX_BARS or (not result.data.public and held_out.sizes.min() < _MIN_PRIVATE_FOLD):
         return Chart("The error, fold by fold", _tally(errors), caption)
     bars = {
@@ -32,10 +34,23 @@ def folds_chart(result: Evaluation) -> Chart:
         ],
         "hoverinfo": "text",
     }
+    # A fold with no error has no bar.
+    clean = [fold for fold, error in enumerate(errors, 1) if error == 0]
+    zeros = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": clean,
+        "y": [0] * len(clean),
+        "text": "0%" if len(errors) <= 12 else "",
+        "textposition": "top center",
+        "cliponaxis": False,
+        "marker": {"size": 9, "color": style.colour("cv")},
+        "hovertemplate": "Fold %{x}: no row wrong<extra></extra>",
+    }
     truth = [result.truth.value] if result.truth else []
     top = 1.08 * style.edge([*errors, *truth])
     figure = style.figure(
-        [bars],
+        [bars, zeros],
         x={"title": {"text": "Fold (the last is the holdout)"}, "dtick": 1 if len(errors) <= 20 else 5},
         y=style.percent_axis("Held-out error", top),
         shapes=[style.rule("y", value, style.TRUTH_LINE) | {"layer": "above"} for value in truth],

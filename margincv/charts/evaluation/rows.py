@@ -17,7 +17,8 @@ ADDITION_KEY = "† marks an addition to the paper."
 
 def row_label(method: Method[object], value: float) -> str:
     """The figure stands beside its label, where no line of the plot can cross it."""
-    return f"{style.plain(method.label + ('' if method.tier == 'paper' else ' †'), 34)}  <b>{percent(value)}</b>"
+    label = method.label if len(method.label) <= 34 else method.label.replace(" (", "<br>(")
+    return f"{label}{'' if method.tier == 'paper' else ' †'}  <b>{percent(value)}</b>"
 
 
 def row_figure(

@@ -1,0 +1,105 @@
+import re
+import shlex
+
+import pytest
+
+from dashboard.tour import STEPS
+from margincv.cli import main
+from tests.browser.driver import charts, choose, new_page, sentence, settle, slider, wait_for_link
+
+# A setting away from the defaults on every page.
+PAGES = {
+    "compare": "data=moons&moons.n=150&learner=knn&m=4&seed=7&gamma=0.3&stratify=true",
+    "tradeoffs": "data=xor&xor.n=100&learner=ridge&seed=3&sweep.over=data.gap&sweep.seeds=2",
+    "bounds": "m=4&gamma=0.2&delta=0.1",
+    "learners": "data=penguins&penguins.n=100&seed=5",
+    "trials": "data=pure_noise&pure_noise.n=40&learner=ridge&seed=2",
+    "data": "data=ionosphere&ionosphere.n=200&seed=4",
+}
+
+
+def visit(page, address):
+    page.goto(address)
+    page.wait_for_function("() => location.search.includes('root_term=')")
+    run = page.get_by_role("button", name="Run", exact=False).and_(page.locator('[kind="primary"]'))
+    page.locator(".sentence").or_(run).first.wait_for()
+    if not page.locator(".sentence").count():
+        run.click()
+    page.get_by_text("Download the report").wait_for()
+    settle(page)
+
+
+def test_changing_the_data_the_learner_and_the_folds_changes_the_answer(page, server):
+    visit(page, server)
+    first_chart = page.locator(".js-plotly-plot").first.bounding_box()
+    assert first_chart["y"] + first_chart["height"] <= 900
+    seen = [(sentence(page), charts(page))]
+    for change, setting in [
+        (lambda: choose(page, "Data", "Sonar"), "data=sonar"),
+        (lambda: choose(page, "Learner", "Ridge"), "learner=ridge"),
+        (lambda: slider(page, "Folds (m)").press("ArrowLeft"), "m=9"),
+    ]:
+        change()
+        wait_for_link(page, setting)
+        seen.append((sentence(page), charts(page)))
+        assert seen[-1][1][0] != seen[-2][1][0]
+    sentences = [text for text, _ in seen]
+    assert len(set(sentences[:3])) == 3
+    assert sentences[3] == sentences[2], "The headline does not move with the folds."
+
+
+def test_the_tour_runs_to_its_end_by_keyboard(page, server):
+    visit(page, server)
+    for number, step in enumerate(STEPS, 1):
+        page.get_by_role("button", name="Next" if number > 1 else "Take the tour", exact=True).press("Enter")
+        wait_for_link(page, f"tour={number}")
+        assert page.get_by_role("heading", name=step.title).is_visible()
+        assert sentence(page).startswith("Expect about") and charts(page)
+    page.get_by_role("button", name="Finish").press("Enter")
+    wait_for_link(page, "tour=0")
+    assert "data=breast_cancer" in page.url
+
+
+def test_settings_are_kept_from_page_to_page_and_a_point_opens_on_compare(page, server):
+    visit(page, f"{server}/?data=sonar&learner=ridge")
+    page.get_by_role("link", name="Trade-offs").click()
+    wait_for_link(page, "sweep.over=m")
+    point = page.locator(".js-plotly-plot").first.locator(".point").nth(1)
+    point.hover(force=True)
+    page.locator(".hovertext").wait_for()
+    point.click(force=True)
+    wait_for_link(page, "m=3")
+    page.get_by_text("What each estimator says").wait_for()
+    assert "data=sonar" in page.url and "learner=ridge" in page.url and "tradeoffs" not in page.url
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_s_link_snippets_and_report_give_its_figures(name, page, server, browser, tmp_path, capsys):
+    visit(page, f"{server}/{'' if name == 'compare' else name}?{PAGES[name]}")
+    answer, figures = sentence(page), charts(page)
+    assert figures and not page.locator(".warning", has_text="default is used").count()
+
+    other, outside = new_page(browser)
+    visit(other, page.url)
+    assert (sentence(other), charts(other), outside) == (answer, figures, [])
+    other.context.close()
+
+    page.get_by_text("Repeat this in Python").click()
+    page.locator("code", has_text=re.compile("^margincv ")).wait_for()
+    python, shell = page.locator('[data-testid="stCode"] code').all_inner_texts()[-2:]
+    exec(
+        f"{python}\nfrom margincv.wording.results import describe\nassert describe(result).sentence == answer",
+        {"answer": answer},
+    )
+    assert main(shlex.split(shell)[1:]) == 0
+    assert answer in capsys.readouterr().out
+
+    with page.expect_download() as download:
+        page.get_by_text("Download the report").click()
+    download.value.save_as(tmp_path / "report.html")
+    offline, outside = new_page(browser, offline=True)
+    offline.goto((tmp_path / "report.html").as_uri())
+    assert (sentence(offline), outside) == (answer, [])
+    assert offline.locator(".chart .main-svg").count() >= offline.locator(".chart").count() > 0
+    assert charts(offline)[0] == figures[0]
+    offline.context.close()
