@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -46,6 +45,7 @@ class Fitter:
         # Without its population, so that nothing below can reach the truth.
         self.design = Design(replace(data, population=None), self.scale)
         self._batches: dict[Hashable, Any] = {}
+        self._set_up: Trainer | None = None
         self._check_data()
 
     def seconds(self, fits: int) -> float:
@@ -80,9 +80,11 @@ class Fitter:
                 limit,
             )
 
-    @cached_property
+    @property
     def _trainer(self) -> Trainer:
-        return self.learner.trainer(self.design, self.params, self.seed)
+        # Not a cached_property, whose lock on Python 3.11 would make one visitor wait for another's trainer.
+        self._set_up = self._set_up or self.learner.trainer(self.design, self.params, self.seed)
+        return self._set_up
 
     def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._batches:

@@ -38,7 +38,10 @@ class NewtonSolver:
             # Curvature grows with the number of rows, unless it is mostly the penalty's.
             factors = (self._rows / sets.sizes[others]) ** (not batch.table.wide)
             with _quietly():
-                parameters, converged = Descent(objective, self._start, (self._inverse, factors)).run()
+                if self._facts.converged:
+                    parameters, converged = Descent(objective, self._start, (self._inverse, factors)).run()
+                else:
+                    parameters, converged = Descent(objective, np.zeros(self._start.shape)).run()
             coefficients[others] = objective.coefficients(parameters)
             for fit, done in zip(np.flatnonzero(others).tolist(), converged.tolist(), strict=True):
                 facts[fit] = _FACTS[done]
