@@ -80,7 +80,7 @@ def _halfspaces(design: Design, delta: float) -> FixedClass:
     if not unfixed:
         return FixedClass(capacity.halfspaces(design.width), delta)
     # An imputed column is a value and a flag for its absence, each with a weight.
-    numeric = (design.numeric + len(design.data.left_out)) * (2 if design.imputed.any() else 1)
+    numeric = (design.numeric + len(design.data.screened_out)) * (2 if design.imputed.any() else 1)
     dimensions = numeric + design.width - design.numeric
     levels = int(design.learned.sum())
     columns = len(design.levels.keys() - design.data.levels.keys())
@@ -94,7 +94,7 @@ def _halfspaces(design: Design, delta: float) -> FixedClass:
 
 def _trees(design: Design, trees: Trees, fits: Sequence[FitFacts], delta: float) -> FixedClass:
     numeric = design.numeric * (2 if design.imputed.any() else 1)
-    dimensions = numeric + 2 * (len(design.levels) + len(design.data.left_out))
+    dimensions = numeric + 2 * (len(design.levels) + len(design.data.screened_out))
     if trees.max_depth or trees.max_leaves:
         return FixedClass(capacity.trees(dimensions, trees.max_depth, trees.max_leaves), delta)
     # The lowest rung of the ladder of 2, 4, 8, … leaves that holds every fit. A tree has at most a leaf a row.

@@ -4,6 +4,7 @@ from margincv.display import number
 from margincv.methods import Run
 from margincv.preprocessing import Design
 
+FEW_FOLDS = "The theorem needs at least 3 folds, and there are 2; raise m."
 _NOT_SEPARATED = (
     "A model gets one of its own training rows wrong, or leaves it on the boundary, and the theorem allows none; "
     "choose a learner or a setting that separates the data."
@@ -27,7 +28,7 @@ def independent_rows(run: Run) -> None:
 
 
 def three_folds(run: Run) -> None:
-    require(run.settings.m >= 3, "The theorem needs at least 3 folds, and there are 2; raise m.")
+    require(run.settings.m >= 3, FEW_FOLDS)
 
 
 def random_folds(run: Run) -> None:
@@ -72,7 +73,7 @@ def unfixed_features(design: Design, *, any_scale: bool = False, any_levels: boo
         cause, fix = "filled in from the data where values are missing", "use a table with no missing numbers"
     elif design.learned.any() and not any_levels:
         cause, fix = "coded by the categories found in the data", "code the categories as numbers beforehand"
-    elif design.data.left_out:
+    elif design.data.screened_out:
         cause, fix = "chosen after looking at the data", "remove the left-out columns from the table beforehand"
     else:
         return ""

@@ -1,0 +1,33 @@
+import pytest
+
+from margincv.studies.calculator.classes import CLASSES
+
+
+def test_the_page_answers_its_link_and_follows_its_controls(open_page, page_text):
+    app = open_page("bounds", {"m": "3", "gamma": "0.1", "bounds.target": "0.1"})
+    assert "a guarantee of 10% takes 2,502 rows" in page_text(app)
+    app.select_slider(key="twin:gamma").set_value(0.5).run()
+    assert "takes 1,806 rows" in page_text(app)
+    app.selectbox(key="control:bounds.class").set_value("network").run()
+    assert "takes 16,026 rows" in page_text(app)
+    assert "Theorem 13 is not proved" in page_text(app)
+
+
+@pytest.mark.parametrize("function_class", CLASSES)
+def test_every_class_has_its_three_charts(open_page, function_class):
+    assert len(open_page("bounds", {"bounds.class": function_class}).get("plotly_chart")) == 3
+
+
+def test_every_fold_can_be_open_at_once(open_page, page_text):
+    app = open_page("bounds", {"gamma": "0.5"})
+    for box in app.expander:
+        app.session_state[f"folded:{box.label}"] = app.session_state[f"section:{box.label}"] = True
+    assert not app.run().exception
+    assert "margin of 0.5" in page_text(app)
+    assert "Formulas and conditions" in page_text(app)
+
+
+def test_more_folds_than_rows_leaves_the_controls_in_place(open_page, page_text):
+    app = open_page("bounds", {"m": "10", "bounds.n": "5"})
+    assert "lower m or raise n" in page_text(app)
+    assert app.select_slider(key="control:bounds.n")
