@@ -26,7 +26,7 @@ CHOSEN = Parameter(
     choices=LEARNER.choices,
 )  # fmt: skip
 EXAMPLES: dict[str, dict[str, object]] = {
-    "A clear winner": {"data": "moons", "moons.n": 600, "learners.chosen": "logistic,naive_bayes,knn"},
+    "A clear winner": {"data": "digits", "digits.n": 600, "learners.chosen": "ridge,naive_bayes,knn"},
     "Too close to call": {"data": "sonar"},
     "A lucky winner": {"data": "pure_noise", "learner": "knn", "learners.mode": "settings"},
 }
@@ -77,10 +77,11 @@ def show(choice: Choice) -> None:
 
 
 def _choose(choice: Choice) -> tuple[Entries, float]:
-    left, middle, right = st.columns([3, 6, 2.4], gap="medium")
+    left, middle, right = st.columns([3.2, 6.9, 2.3], gap="small")
     with left:
         mode = switch(MODE, "learners.mode")
-    with middle:
+    # In a container of their own, the chosen names wrap and stay in view.
+    with middle, st.container():
         entries = _several_learners() if mode == "learners" else _several_settings(LEARNERS[choice.learner], choice)
     with right:
         return entries, control(TOLERANCE, "learners.tolerance", show=in_points)

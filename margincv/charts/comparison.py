@@ -11,10 +11,11 @@ from margincv.display import level, percent
 from margincv.estimates.differences import Difference, Verdict
 from margincv.estimates.results import Interval
 from margincv.studies.comparison import Comparison
+from margincv.studies.comparison.results import RIVALS_VERDICTS
 from margincv.wording.comparison import in_points, points, verdict_words
 from margincv.wording.description import in_sentence
 
-_VERDICT_COLOURS: dict[Verdict, str] = {"better": style.GREEN, "same": style.BLUE, "cannot_tell": style.ORANGE}
+_VERDICT_COLOURS: dict[Verdict, str] = {"better": style.VERMILION, "same": style.GREEN, "cannot_tell": style.OLIVE}
 _LABEL_WIDTH = 34
 
 
@@ -41,7 +42,9 @@ def ranking_chart(result: Comparison) -> Chart:
 def leads_chart(result: Comparison) -> Chart:
     pairs, tolerance = result.winners_pairs, result.tolerance
     leads = [pair.difference for pair in pairs]
-    labels = [f"{style.plain(p.second, _LABEL_WIDTH)}<br><b>{verdict_words(p.difference)}</b>" for p in pairs]
+    labels = [
+        f"{style.plain(p.second, _LABEL_WIDTH)}<br><b>{verdict_words(p.difference, RIVALS_VERDICTS)}</b>" for p in pairs
+    ]
     hovers = [f"{in_points(d.value)}, probably between {points(d.low)} and {points(d.high)}" for d in leads]
     low, high = min(-tolerance, *(d.low for d in leads)), max(tolerance, *(d.high for d in leads))
     slack = 0.06 * (high - low)
@@ -49,14 +52,14 @@ def leads_chart(result: Comparison) -> Chart:
     figure = _rows(
         labels,
         _bands(leads, [_VERDICT_COLOURS[lead.verdict] for lead in leads], hovers),
-        style.percent_axis("Extra error of the other learner", high + slack, low - slack),
+        style.percent_axis("Extra error", high + slack, low - slack),
         shapes=[zone | {"fillcolor": style.faded(style.GREY, 0.2)}, style.rule("x", 0, style.REFERENCE_LINE)],
         annotations=[style.note("Practically the same", 0, 1, yref="paper", yanchor="bottom")],
     )
     return Chart(
-        f"Is {in_sentence(result.winner.label)} really better than…",
+        f"Are the others really worse than {in_sentence(result.winner.label)}?",
         figure,
-        f"Better if the band clears zero; practically the same if it stays in the grey zone, "
+        f"Worse if the band clears zero; practically the same if it stays in the grey zone, "
         f"{in_points(tolerance)} either way.",
     )
 
@@ -68,7 +71,7 @@ def _rows(labels: Sequence[str], traces: Sequence[dict[str, Any]], x: dict[str, 
     height = (18 * lines + 18) * len(labels) + 90
     return style.figure(
         traces,
-        x=x | {"nticks": 8, "zeroline": False},
+        x=x | {"tickangle": 0, "zeroline": False},
         y=y | {"showgrid": False, "zeroline": False},
         height=height,
         **layout,
@@ -93,7 +96,7 @@ def _truth_marks(truths: dict[int, float]) -> dict[str, Any]:
         "mode": "lines",
         "x": [x for value in truths.values() for x in (value, value, None)],
         "y": [y for row in truths for y in (row - 0.42, row + 0.42, None)],
-        "line": style.TRUTH_LINE,
+        "line": style.TRUTH_LINE | {"dash": "7px,3px"},
         "hovertext": [f"True error {percent(value)}" for value in truths.values() for _ in range(3)],
         "hoverinfo": "text",
     }

@@ -1,6 +1,6 @@
 """A comparison of learners in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -38,9 +38,9 @@ def in_points(share: float) -> str:
     return f"{figure} {'point' if figure == '1' else 'points'}"
 
 
-def verdict_words(difference: Difference) -> str:
-    needed = f" without about {difference.rows_needed:,} rows" if difference.rows_needed else ""
-    return VERDICTS[difference.verdict] + needed
+def verdict_words(difference: Difference, words: Mapping[Verdict, str] = VERDICTS) -> str:
+    needed = f": needs about {difference.rows_needed:,} rows" if difference.rows_needed else ""
+    return words[difference.verdict] + needed
 
 
 def _rivals(result: Comparison, verdict: Verdict) -> list[Pair]:
@@ -80,7 +80,7 @@ def _other_verdicts(result: Comparison) -> str:
     if unsure:
         nearest = unsure[0]
         rival = in_sentence(nearest.second)
-        sentences.append(f"A verdict against {rival} would take about {nearest.difference.rows_needed:,} rows.")
+        sentences.append(f"Telling it from {rival} would take about {nearest.difference.rows_needed:,} rows.")
     return " ".join(sentences)
 
 
@@ -88,8 +88,10 @@ def _curse(result: Comparison) -> str:
     expected, winner = result.expected, result.winner
     sentence = f"The error to expect is probably between {percent(expected.low)} and {percent(expected.high)}."
     if percent(expected.value) != percent(winner.error.value):
-        sentence += f" The winner's own {percent(winner.error.value)} flatters it, since luck helps to pick a winner."
-    return sentence + (f" Its true error is {percent(winner.truth.value)}." if winner.truth else "")
+        sentence += (
+            f" The winner's own {percent(winner.error.value)} is probably too low, since luck helps to pick a winner."
+        )
+    return sentence + (f" The winner's true error is {percent(winner.truth.value)}." if winner.truth else "")
 
 
 def _guessing(result: Comparison) -> str:

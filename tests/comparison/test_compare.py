@@ -104,7 +104,7 @@ def test_the_sentence_quotes_the_corrected_error(sonar):
     result = margincv.compare(sonar, learners=["knn", "logistic", "ridge"])
     assert result.expected.value > result.winner.error.value + 0.001
     assert f"about {result.expected.value:.1%} error" in describe(result).sentence
-    assert "really better than" in report_html(result)
+    assert "really worse than" in report_html(result)
 
 
 def test_the_command_ties_parameters_to_their_learner(command_json, sonar):

@@ -14,7 +14,7 @@ def test_it_opens_on_an_answer(open_page, page_text):
     [
         ("A clear winner", "is better than the other"),
         ("Too close to call", "can't tell"),
-        ("A lucky winner", "flatters it"),
+        ("A lucky winner", "is probably too low"),
     ],
 )
 def test_each_example_shows_what_its_title_says(open_page, page_text, example, words):

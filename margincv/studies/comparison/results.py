@@ -16,6 +16,8 @@ from margincv.studies.comparison.entrants import Entrant
 from margincv.truth import Truth
 
 VERDICTS: dict[Verdict, str] = {"better": "Better", "same": "Practically the same", "cannot_tell": "Can't tell"}
+# The same verdicts, said of the learner that ranks lower.
+RIVALS_VERDICTS: dict[Verdict, str] = {**VERDICTS, "better": "Worse"}
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,7 @@ class Comparison(Result):
         }
 
     def summary(self) -> pd.DataFrame:
-        verdicts = [pair.difference.verdict for pair in self.winners_pairs]
-        remarks = ["", "First", *("Worse" if verdict == "better" else VERDICTS[verdict] for verdict in verdicts)]
+        remarks = ["", "First", *(RIVALS_VERDICTS[pair.difference.verdict] for pair in self.winners_pairs)]
         errors = [("Picking the best of these", self.expected), *((s.label, s.error) for s in self.ranking)]
         rows = [
             (label, percent(error.value), f"{percent(error.low)} to {percent(error.high)}", remark)
