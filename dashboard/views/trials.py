@@ -24,8 +24,8 @@ from margincv.studies.trials.plan import DEFAULT_FOLDS, SAMPLE_ROWS, TRIALS, Pla
 from margincv.studies.trials.result import Trials
 from margincv.wording.trials import describe
 
-# Longer runs belong to the command, which saves them; here they would sit in the server's memory.
-COUNT = replace(TRIALS, high=5000)
+# Few enough to open at once. Longer runs than the limit belong to the command, which saves them.
+COUNT = replace(TRIALS, default=50, high=5000)
 FOLDS = Parameter(
     "folds", "Folds to compare (m)", "The sidebar's m is always among them.", ",".join(map(str, DEFAULT_FOLDS)), str,
     choices={str(m): str(m) for m in (2, 3, 4, 5, 7, 10, 15, 20, 50)},

@@ -51,12 +51,9 @@ def misses_chart(result: Trials, m: int) -> Chart:
         ],
         margin={"l": 10, "r": 84, "t": 24, "b": 10},
     )
-    caption = (
-        "Each dot is one sample, and the large mark is their average. Left of the line is too optimistic. "
-        "The typical miss is the root mean squared error."
-        + " Training errors make a margin estimator say 100%."
-        * any(s.usable.value < 1 for s in scores if s.usable)
-    )
+    caption = "Each dot is a sample; the large mark is their average. Left of the line is too optimistic."
+    if any(score.usable.value < 1 for score in scores if score.usable):
+        caption += " Training errors make a margin estimator say 100%."
     return Chart(f"How far each estimator misses, with {m:,} folds", figure, caption)
 
 
@@ -150,7 +147,7 @@ def _miss_range(result: Trials, scores: list[EstimateScore]) -> tuple[float, flo
     misses = {score: result.misses(score.id, score.m)[-_MARKS_A_ROW:] for score in scores}
     plain = [score for score in scores if score.usable is None] or scores[:1]
     reach = max(0.005, *(float(np.abs(misses[score]).max()) for score in plain))
-    high = max(reach, *(float(values[values <= 2.5 * reach].max(initial=0)) for values in misses.values()))
+    high = max(reach, *(float(values[values <= 1.5 * reach].max(initial=0)) for values in misses.values()))
     return min(-high / 3, *(float(values.min()) for values in misses.values())), high
 
 
@@ -160,7 +157,7 @@ def _miss_row(result: Trials, score: EstimateScore, row: int, high: float) -> li
     # Steps of the golden ratio scatter the dots evenly over the row's height.
     heights = row + 0.6 * (np.arange(len(shown)) * 0.618034 % 1 - 0.5)
     dots = {"x": 100 * shown[shown <= high], "y": heights[shown <= high], "hoverinfo": "skip"}
-    hover = f"<b>{score.label}</b><br>Typical miss {points(score.rmse)}<br>Bias {points(score.bias)}"
+    hover = f"<b>{score.label}</b><br>Typical miss (root mean square) {points(score.rmse)}<br>Bias {points(score.bias)}"
     summary = {"y": [row], "hoverinfo": "text", "hovertext": f"{hover}<br>Spread {points(score.spread)}"}
     traces = [dots | {"marker": {"size": 5, "color": style.faded(colour, 0.55)}}]
     if score.bias.value <= high:

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_rel
+from scipy.stats import permutation_test
 
 from margincv.studies.trials import scoring, simulated
-from margincv.studies.trials.advice import advise
+from margincv.studies.trials.advice import advise, chance_of_excess
 from margincv.studies.trials.outcome import FIGURES, STATUSES
 
 
@@ -65,11 +65,18 @@ def test_advice_names_the_best_those_tied_with_it_and_the_cheapest_of_them():
     assert (advice.best.id, [score.id for score in advice.tied], advice.cheapest.id) == ("best", ["close"], "close")
 
 
-def test_advice_between_two_is_a_paired_t_test():
-    rng, verdicts = np.random.default_rng(0), set()
-    for _ in range(100):
-        first, second = rng.normal(0, 0.02, 30), rng.normal(0, 0.028, 30)
-        tied = ttest_rel(first**2, second**2).pvalue / 2 >= 0.05
-        assert bool(advise(dict([entry("a", first, 1), entry("b", second, 1)])).tied) == tied
-        verdicts.add(tied)
-    assert verdicts == {True, False}
+def test_one_huge_miss_does_not_hide_that_an_estimator_is_worse():
+    noise = np.random.default_rng(0).normal(0, 0.03, 100)
+    assert not advise(dict([entry("cv", noise, 10), entry("modified", np.append(noise[:-1] + 0.08, 0.9), 1)])).tied
+
+
+def test_the_sign_flip_test_agrees_with_scipy():
+    excess = np.random.default_rng(0).normal(0.4, 1, (12, 20))
+    exact = permutation_test([excess], np.sum, permutation_type="samples", alternative="greater").pvalue
+    assert chance_of_excess(excess) == pytest.approx(exact, abs=0.02)
+
+
+@pytest.mark.parametrize("trials", [30, 450])
+def test_the_sign_flip_test_keeps_its_level(trials):
+    first, second = np.random.default_rng(0).normal(size=(2, trials, 600))
+    assert np.mean(chance_of_excess(first**2 - second**2) <= 0.05) == pytest.approx(0.05, abs=0.03)

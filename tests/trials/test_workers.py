@@ -116,7 +116,7 @@ def test_many_callers_share_a_few_low_priority_processes():
         together = list(callers.map(call, range(6)))
     processes = set().union(*(seen for _, seen in together))
     assert 1 <= len(processes) <= cores()
-    assert {process.nice() for process in processes} == {19}
+    assert {process.nice() for process in processes} == {min(19, os.nice(0) + 10)}
     assert [result for result, _ in together] == [call(seed)[0] for seed in range(6)]
 
 

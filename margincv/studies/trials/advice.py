@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from margincv.arrays import Floats
+from margincv.streams import stream
 from margincv.studies.trials.scoring import EstimateScore
-from margincv.studies.trials.simulated import mean
 
 RISK = 0.05
+
+_FLIPS = 10_000
+_MOST_BLOCKS = 100
 
 
 @dataclass(frozen=True)
@@ -20,11 +25,22 @@ class Advice:
 
 
 def advise(misses: Mapping[EstimateScore, Floats]) -> Advice:
-    """Paired one-sided t-tests of squared misses, which share `RISK` because the best was picked by looking."""
-    from scipy.special import stdtrit
-
+    """Each is tested against the best, and the tests share `RISK`, because the best was picked by looking."""
     best, *others = sorted(misses, key=lambda score: (score.rmse.value, score.fits))
-    critical = -stdtrit(len(misses[best]) - 1, RISK / max(1, len(others)))
-    excess = {other: mean(misses[other] ** 2 - misses[best] ** 2) for other in others}
-    tied = tuple(other for other in others if excess[other].value <= critical * excess[other].standard_error)
+    if not others:
+        return Advice(best, (), best)
+    chances = chance_of_excess(np.column_stack([misses[other] ** 2 - misses[best] ** 2 for other in others]))
+    tied = tuple(other for other, chance in zip(others, chances, strict=True) if chance > RISK / len(others))
     return Advice(best, tied, min((best, *tied), key=lambda score: score.fits))
+
+
+def chance_of_excess(excess: Floats) -> Floats:
+    """For each column of paired differences, a sign-flip test's one-sided p-value for a sum this large.
+
+    A t-test will not do: one estimate of 100% inflates its variance until nothing looks worse.
+    """
+    blocks = np.array([block.sum(axis=0) for block in np.array_split(excess, min(len(excess), _MOST_BLOCKS))])
+    flipped = stream(0, "advice").integers(2, size=(_FLIPS, len(blocks)), dtype=np.bool_)
+    # Flipping some signs leaves the sum no smaller exactly when those differences add up to 0 or less.
+    chances: Floats = (1 + np.count_nonzero(flipped @ blocks <= 1e-15, axis=0)) / (1 + _FLIPS)
+    return chances

@@ -1,4 +1,4 @@
-"""Worker processes on this machine: one a core at most, at the lowest priority, shared by all callers in turn.
+"""Worker processes on this machine: one a core at most, at low priority, shared by all callers in turn.
 
 They are started afresh and never import the caller's script, so it needs no `__main__` guard.
 """
@@ -21,7 +21,9 @@ from margincv.studies.trials.outcome import Outcome
 ATTEMPTS = 3
 # Abandoned work gets this long to finish, which usually spares the next caller a new process.
 _GRACE_SECONDS = 0.5
-_LOWEST_PRIORITY = 19
+# Other work gets nine tenths of a shared core, and trials still advance on a busy machine.
+_NICENESS = 10
+_WINDOWS_FLAGS = ("BELOW_NORMAL_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
 # Each worker has one core, whatever libraries a classifier loads later.
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")} | {"VECLIB_MAXIMUM_THREADS": "1"}
 
@@ -38,10 +40,10 @@ class _Process:
             env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)},
             # In a group of its own, so that Ctrl-C reaches the caller alone.
             process_group=0,
-            creationflags=sum(getattr(subprocess, f, 0) for f in ("IDLE_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")),
+            creationflags=sum(getattr(subprocess, flag, 0) for flag in _WINDOWS_FLAGS),
         )
         if sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, self.popen.pid, _LOWEST_PRIORITY)
+            os.setpriority(os.PRIO_PROCESS, self.popen.pid, os.nice(0) + _NICENESS)
 
     def ask(self, job: "LocalWorkers", indices: list[int]) -> list[Outcome] | Exception:
         assert self.popen.stdin and self.popen.stdout

@@ -36,8 +36,10 @@ MAX_FOLD_COUNTS = 20
 
 # With 50 fresh rows for each sampled one, the truth's noise adds about 1% to an estimate's typical miss.
 _TRUTH_ROWS_PER_ROW = 50
-_LEAST_TRUTH_ROWS = 10_000
+_LEAST_TRUTH_ROWS = 5000
 _MOST_TRUTH_CELLS = 20_000_000
+_SECONDS_A_CELL = 3e-9
+_SECONDS_AN_EVALUATION = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +97,12 @@ class Plan:
 
     def seconds(self) -> float:
         """A rough time for one trial on one core."""
-        sample = self.typical_sample
+        sample, columns = self.typical_sample, len(self.data.features.names)
         learner, params = choose_learner(self.learner, self.params)
-        return self.fits * learner.seconds(len(sample), len(sample.features.names), params) + 0.003 * len(self.folds)
+        # The final model scores the truth's rows once; the holdout and the folds' models do for every m.
+        scored = (self.truth_rows or len(self.data) - self.n) * (1 + 2 * len(self.folds))
+        other = _SECONDS_A_CELL * scored * columns + _SECONDS_AN_EVALUATION * len(self.folds)
+        return self.fits * learner.seconds(len(sample), columns, params) + other
 
 
 def make_plan(
