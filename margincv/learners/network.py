@@ -6,7 +6,7 @@ All training sets of a batch, and several random starts for each, descend togeth
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,14 +24,20 @@ from margincv.streams import stream
 
 Array = NDArray[Any]
 
-# Two starts in three end in a poor local minimum on XOR, so many race: (steps, starts that go on) for each heat.
+
+class _Heat(NamedTuple):
+    steps: int
+    rate: float
+    momentum: float
+    survivors: int
+
+
+# Two starts in three end in a poor local minimum on XOR, so many race. Little momentum sorts them out soonest.
 _STARTS = 32
-_HEATS = ((20, 4), (100, 1))
-_RATE = 0.15
-_MOMENTUM = 0.5
+_HEATS = (_Heat(20, 0.15, 0.5, 8), _Heat(40, 0.15, 0.5, 1), _Heat(200, 0.07, 0.9, 1))
 # Standardised columns are divided by this, so that clipping to [−1, 1] touches only their tails.
 _DEVIATIONS = 2
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 600_000
 
 
 class NetworkTrainer(Trainer):
@@ -44,7 +50,7 @@ class NetworkTrainer(Trainer):
         self._starts = _STARTS if params["layers"] > 1 else 1
         cells = len(design.data) * (design.width + self._starts * sum(self._units))
         self.batch_size = max(1, _BATCH_CELLS // cells)
-        self.threaded = True
+        self.threaded = len(design.data) > 500
 
     def fit(self, splits: Sequence[Split]) -> Models:
         return SeparateModels(self._design, splits, self.networks(splits))
@@ -56,10 +62,10 @@ class NetworkTrainer(Trainer):
         inputs = np.array([self._inputs(scaling, fit, design.matrix) for fit in range(len(splits))], np.float32)
         shares = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
         layers = self._first_layers(scaling)
-        for steps, survivors in _HEATS:
+        for heat in _HEATS:
             descent = _Descent(layers, inputs, design.data.y.astype(np.float32), shares)
-            descent.run(steps, self._limit)
-            layers = descent.best(survivors)
+            descent.run(heat, self._limit)
+            layers = descent.best(heat.survivors)
         return [self._finish(scaling, fit, [layer[fit, 0] for layer in layers]) for fit in range(len(splits))]
 
     def _inputs(self, scaling: Scaling, fit: int, encoded: Floats) -> Floats:
@@ -102,16 +108,16 @@ class _Descent:
         outputs = [np.ones((*layer.shape[:2], 1 + layer.shape[2], len(y)), np.float32) for layer in layers]
         self._signals = [inputs[:, None], *outputs]
 
-    def run(self, steps: int, limit: float) -> None:
+    def run(self, heat: _Heat, limit: float) -> None:
         """Each unit's step is scaled by its own recent gradients, as a whole, which keeps the projection valid."""
         velocities = [np.zeros_like(layer) for layer in self._layers]
         powers = [np.zeros_like(layer[..., :1]) for layer in self._layers]
-        for step in range(steps):
+        for step in range(heat.steps):
             progress.report(0)
-            rate = _RATE * min(limit, 20) * (1 - step / steps)
+            rate = heat.rate * min(limit, 20) * (1 - step / heat.steps)
             moving = zip(self._layers, self._gradients(), velocities, powers, strict=True)
             for layer, gradient, velocity, power in moving:
-                velocity += (1 - _MOMENTUM) * (gradient - velocity)
+                velocity += (1 - heat.momentum) * (gradient - velocity)
                 power += max(0.1, 1 / (step + 1)) * (np.square(gradient).sum(axis=-1, keepdims=True) - power)
                 layer[:] = project(layer - rate * velocity / np.sqrt(power + 1e-20), limit)
 

@@ -9,6 +9,7 @@ import numpy as np
 from margincv import progress
 from margincv.arrays import Flags, Floats, Indices
 from margincv.learners.kernel.gaussian import Points
+from margincv.learners.kernel.newton import Newton, solving_work
 from margincv.learners.kernel.pairs import climb
 
 # The dual objective never exceeds 1 / (2·margin²), and past this margin rounding swamps the decision values.
@@ -91,12 +92,13 @@ class Dual:
             self._work += 2 * taken * len(rows) + 2e4
             if taken < steps or self._hopeless(y, beta, slope):
                 break
-            # Pairs crawl when the kernel is nearly singular. Newton's method does not, and gets an equal share of work.
+            # Newton's method gets as much work as the pairs have had.
             credit += 2 * steps * len(rows) + 2e5
-            free = np.flatnonzero((low < beta) & (beta < high))
-            if credit > 5 * _solving_work(len(free)):
-                spent = _newton(kernel, beta, slope, low, high, free, _MOST_WORK - self._work)
-                credit, self._work = credit - spent, self._work + spent
+            newton = Newton(kernel, beta, slope, low, high)
+            if credit > 2 * solving_work(len(newton.free())):
+                if not newton.leap():
+                    newton.walk(_MOST_WORK - self._work)
+                credit, self._work = credit - newton.work, self._work + newton.work
         change = beta - self.beta[rows]
         moved = np.flatnonzero(change)
         self.beta[rows] = beta
@@ -111,35 +113,3 @@ def _tolerance(*betas: Floats) -> float:
 def _most_urgent(among: Flags, urgency: Floats, count: int) -> Indices:
     rows = np.flatnonzero(among)
     return rows if len(rows) <= count else rows[np.argpartition(urgency[rows], -count)[-count:]]
-
-
-def _solving_work(size: int) -> float:
-    return 3e4 + 5 * size**2 + size**3 / 60
-
-
-def _newton(
-    kernel: Floats, beta: Floats, slope: Floats, low: Floats, high: Floats, free: Indices, most: float
-) -> float:
-    """Step toward the optimum over the free rows, fixing each that meets its limit. Return the work spent."""
-    work, before = 0.0, beta.copy()
-    block, pull = kernel[np.ix_(free, free)] + 1e-12 * np.eye(len(free)), slope[free]
-    while len(free) > 1 and work < most:
-        work += _solving_work(len(free))
-        pull = pull - pull.mean()
-        toward, level = np.linalg.solve(block, np.column_stack([pull, np.ones(len(free))])).T
-        direction = toward - level * (toward.sum() / level.sum())
-        direction -= direction.mean()
-        if not (direction @ pull > 0 and direction.all()):
-            break
-        limits = np.where(direction > 0, high[free], low[free])
-        room = (limits - beta[free]) / direction
-        first = room.argmin()
-        move = min(room[first], 1) * direction
-        beta[free] = np.clip(beta[free] + move, low[free], high[free])
-        if room[first] > 1:
-            break
-        beta[free[first]] = limits[first]
-        kept = np.arange(len(free)) != first
-        free, pull, block = free[kept], (pull - block @ move)[kept], block[kept][:, kept]
-    slope -= kernel @ (beta - before)
-    return work

@@ -15,7 +15,7 @@ from margincv.learners.kernel.dual import LEAST_MARGIN, Dual
 from margincv.learners.kernel.gaussian import Points
 from margincv.learners.separate import Fit, SeparateTrainer
 from margincv.scores import FitFacts
-from margincv.splits import Split, training_weights
+from margincv.splits import WHOLE, Split, training_weights
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class SvmTrainer(SeparateTrainer):
         self._whole = self._from_zero(self._whole_space, counts)
 
     def fit_one(self, split: Split) -> Fit:
-        if split.train is None and not len(split.test):
+        if split is WHOLE:
             return self._finish(self._whole_space, np.ones(len(self._y)), *self._whole)
         counts = training_weights([split], len(self._y))[0]
         space = self._whole_space if self.design.fixed else self._space(counts)

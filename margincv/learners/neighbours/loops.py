@@ -48,6 +48,9 @@ def search_shortlists(
     settled = np.zeros(len(queries), np.bool_)
     for point in range(len(queries)):
         query = queries[point]
+        # With many columns the distances may be too alike for any shortlist to settle the matter.
+        if stretch * distances[query, -1] <= distances[query, min(squares.shape[1], distances.shape[1] - 1)]:
+            continue
         for rank in range(shortlists.shape[1]):
             least, row = stretch * distances[query, rank] - allowances[point], shortlists[query, rank]
             if least > 0 and least * least * _ROUNDED_DOWN > squares[point, 0]:

@@ -17,7 +17,7 @@ from margincv.learners.neighbours.search import Boxes, Nearest, Products, blocks
 from margincv.parameters import Params
 from margincv.preprocessing import Design
 from margincv.scores import FitFacts
-from margincv.splits import Split, training_weights
+from margincv.splits import WHOLE, Split, training_weights
 
 _MOST_SHORTLISTED = 1 << 23
 
@@ -61,7 +61,7 @@ class _Voters(Models):
         self.design, self.splits, self.facts, self._shared = shared.design, splits, [FitFacts()], shared
         (self._counts,) = training_weights(splits, len(self.design.data))
         self._k = min(shared.params["n_neighbors"], int(self._counts.sum()))
-        self._space = shared.whole if self.design.fixed else _Space(self.design, self._counts)
+        self._space = shared.whole if self.design.fixed or splits[0] is WHOLE else _Space(self.design, self._counts)
 
     def score(self, fit: int, points: Features) -> Floats:
         encoded = self.design.encode(points)

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
+
+import margincv
+from margincv.data.given import as_dataset
+from margincv.learners.neighbours.search import Boxes, Products
+from margincv.splits import Split
+
+
+@pytest.mark.parametrize("scale", ["fold", "fixed"])
+@pytest.mark.parametrize(("k", "weights"), [(1, "uniform"), (6, "uniform"), (5, "distance")])
+def test_scores_are_scikit_learns(awkward, scale, k, weights, splits, prepared, fit):
+    for split in splits(len(awkward)):
+        X, y, table = prepared(awkward, split, scale)
+        peer = KNeighborsClassifier(k, weights=weights, algorithm="ball_tree").fit(X, y)
+        models = fit(awkward, "knn", {"n_neighbors": k, "weights": weights}, split, scale)
+        expected = 2 * peer.predict_proba(table)[:, 1] - 1
+        np.testing.assert_allclose(models.score_table()[0], expected, atol=1e-6)
+        np.testing.assert_allclose(models.score(0, awkward.features), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("search", [Boxes, Products])
+@pytest.mark.parametrize("spread", [1, 1e-9, 1e60])
+def test_each_search_finds_the_nearest_rows_and_the_earlier_of_equals(search, spread):
+    rng = np.random.default_rng(0)
+    rows, points = (rng.integers(5, size=(n, 4)) * 2.0 ** np.round(np.log2(spread)) for n in (1500, 400))
+    rows[0] *= 2**20
+    expected = np.argsort(cdist(points, rows, "sqeuclidean"), kind="stable")[:, :7]
+    assert np.array_equal(np.sort(search(rows).nearest(points, 7).places), np.sort(expected))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_shortlists_change_no_score(seed, fit):
+    """Heavy tails, gaps and rare levels make a fold's distances differ most from the whole table's."""
+    rng = np.random.default_rng(seed)
+    numbers = np.where(rng.random((200, 2)) < 0.2, np.nan, np.round(rng.standard_t(1 + seed % 4, (200, 2)), 1))
+    levels = rng.geometric(0.3 + 0.7 * (seed % 2), (200, 1)).astype(str)
+    data = as_dataset(np.hstack([numbers.astype(object), levels]), rng.integers(2, size=200))
+    models = fit(data, "knn", {"n_neighbors": 3}, Split(np.arange(60)), "fold")
+    assert np.array_equal(models.score_table()[0], models.score(0, data.features))
+
+
+def test_all_rows_vote_when_there_are_fewer_than_k(fit):
+    data = margincv.load("moons", n=20)
+    scores = fit(data, "knn", {"n_neighbors": 50}, Split(np.arange(5))).score_table()
+    np.testing.assert_allclose(scores, data.y[5:].mean())
