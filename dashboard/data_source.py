@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
-from dashboard import state
+from dashboard import own_table, state, table_options, uploads
 from dashboard.controls import control, folded
 from margincv.data.bundled import BUNDLED, load_bundled
 from margincv.data.dataset import Dataset
 from margincv.data.loading import ROWS, load
+from margincv.data.reading.upload import Upload
 from margincv.data.synthetic import SOURCES
 from margincv.parameters import Parameter
+
+UPLOAD = "upload"
 
 DATA = Parameter(
     "data",
@@ -17,6 +20,7 @@ DATA = Parameter(
     "gaussians",
     str,
     choices={
+        UPLOAD: "Your own table",
         **{id: f"{source.title} (synthetic)" for id, source in SOURCES.items()},
         **{id: entry.title for id, entry in BUNDLED.items()},
     },
@@ -25,13 +29,31 @@ DATA = Parameter(
 
 def choose_data(seed: int) -> Dataset:
     """Draw the controls and load the data. A source's settings are kept under keys such as `moons.n`."""
-    name = control(DATA)
+    file = uploads.held("table")
+    name = control(replace(DATA, choices={**DATA.choices, UPLOAD: file.name}) if file else DATA)
+    uploads.uploader(
+        "table", "Or upload a table",
+        "CSV or other delimited text, Excel, ODS, Parquet, ARFF or LIBSVM. Only you see it, and it is never stored.",
+        _use_upload,
+    )  # fmt: skip
+    if name == UPLOAD:
+        return own_table.choose_own(seed)
     if name in SOURCES:
         rows = replace(ROWS, default=SOURCES[name].rows, unset=None)
         params = folded("Data settings", [rows, *SOURCES[name].parameters], f"{name}.")
         return load(name, n=params.pop("n"), seed=seed, params=params)
     rows = replace(ROWS, high=len(load_bundled(name)))
-    return load(name, n=folded("Data settings", [rows], f"{name}.")["n"], seed=seed)
+    n = folded("Data settings", [rows], f"{name}.")["n"]
+    return load(name, n=n, seed=seed, ranges=table_options.collection(f"{name}.ranges", "ranges"))
+
+
+def _use_upload(before: Upload | None, file: Upload | None) -> None:
+    """A link's choices wait for its own file. Once that has come, another file starts afresh."""
+    awaited = table_options.text("upload.digest")
+    if not awaited or (before and before.digest == awaited and not (file and file.digest == awaited)):
+        own_table.adopt(file)
+    if file:
+        state.put({DATA.name: UPLOAD})
 
 
 def rows_key() -> str:

@@ -63,6 +63,8 @@ class Dataset:
     unlabelled: Features | None = None
     # Whether the rows may be shown to others: true of bundled and synthetic sets only.
     public: bool = False
+    # The left-out columns that were only ever part of the file: an exported index, and empty ones.
+    artefacts: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
@@ -83,6 +85,11 @@ class Dataset:
     def units(self) -> int:
         """The number of independent things: groups if there are any, else rows."""
         return len(self) if self.groups is None else int(self.groups.max()) + 1
+
+    @property
+    def screened_out(self) -> tuple[str, ...]:
+        """The columns that were dropped after a look at the data, which bounds must count."""
+        return tuple(name for name in self.left_out if name not in self.artefacts)
 
     @property
     def class_counts(self) -> dict[str, int]:

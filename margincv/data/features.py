@@ -25,7 +25,7 @@ class Features:
     given: pd.DataFrame | NDArray[Any]
     numeric: tuple[str, ...]
     numbers: Floats
-    categories: Mapping[str, pd.Categorical] = field(default_factory=dict)
+    categories: Mapping[str, "pd.Categorical[Any]"] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -102,7 +102,7 @@ def _as_numbers(column: "pd.Series[Any]") -> Floats | None:
     if types.is_datetime64_any_dtype(column):
         column = column - pd.Timestamp(0, tz=column.dt.tz)
     if types.is_timedelta64_dtype(column):
-        column = column / pd.Timedelta(days=1)
+        column = column.dt.total_seconds() / 86_400
     boxed = column.dtype == object and types.infer_dtype(column) in _NUMBER_KINDS
     if boxed or types.is_numeric_dtype(column):
         return column.to_numpy(dtype=np.float64, na_value=np.nan)

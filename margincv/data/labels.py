@@ -1,5 +1,6 @@
 """Which column is the label, and which of its values are positive."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,33 +10,40 @@ from margincv.data.checks.identifiers import useless
 from margincv.data.checks.repeats import first_copies
 from margincv.data.notes import listed, quoted
 from margincv.data.options import Task
-from margincv.data.spelling import find_name, words
+from margincv.data.spelling import find_name
 from margincv.data.table import Column, Table
 from margincv.errors import InputError
 
 # The surest first.
-_NAMES = (
-    "label", "target", "y", "outcome", "class", "diagnosis", "response", "result", "survived", "churn", "churned",
-    "fraud", "spam", "default", "attrition", "species", "status",
+_SURE_NAMES = ("label", "target", "outcome", "class")
+_LIKELY_NAMES = (
+    "y", "diagnosis", "response", "result", "survived", "churn", "churned", "fraud", "spam", "default", "attrition",
+    "species", "status",
 )  # fmt: skip
-_MAX_CLASSES = 30
 
 
 def suggest_label(table: Table) -> str:
-    """A column named like a label, else a two-valued one at either end or alone, else the last."""
-    ends = list(table.columns.items())
-    names = [name for name, column in ends if not column.has_at_most(1)] or list(table.columns)
+    """A column named like a label; else a two-valued one that is last, alone, or first in a file with no header."""
+    names = [name for name, column in table.columns.items() if not column.has_at_most(1)] or list(table.columns)
     while len(names) > 1 and useless(names[-1], table.columns[names[-1]]):
         names.pop()
     binary = [name for name in names if table.columns[name].has_at_most(2)]
-    ranks = {name: _NAMES.index(word) for name in names if (word := "".join(words(name)).removeprefix("is")) in _NAMES}
-    named = [name for name in sorted(ranks, key=ranks.__getitem__) if table.columns[name].has_at_most(_MAX_CLASSES)]
-    named = [name for name in named if ranks[name] < 2] + [name for name in named if name in binary] + named
-    if named and (named[0] in binary or ranks[named[0]] < 5 or names[-1] not in binary):
-        return named[0]
-    if names[-1] not in binary and (len(binary) == 1 or binary[:1] == ["column 0"]):
-        return binary[0]
-    return names[-1]
+    last = names[-1:]
+    candidates = [
+        *_named(binary, _SURE_NAMES),
+        *_named(names, _SURE_NAMES[:2]),
+        *_named(last, _SURE_NAMES + _LIKELY_NAMES),
+        *_named(binary, _LIKELY_NAMES[:-1]),
+        *(name for name in last if name in binary),
+        *_named(names, _SURE_NAMES),
+        *(binary[:1] if len(binary) == 1 or binary[:1] == ["column 0"] else ()),
+    ]
+    return [*candidates, *last][0]
+
+
+def _named(names: list[str], hints: Sequence[str]) -> list[str]:
+    plain = {re.sub(r"^is[ _]?", "", name.lower()): name for name in names}
+    return [plain[hint] for hint in hints if hint in plain]
 
 
 def label_values(label: Column) -> list[str]:

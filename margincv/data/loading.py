@@ -36,7 +36,7 @@ def load(
     group: str | int | None = None,
     keep: str | Sequence[str | int] | None = None,
     drop: str | Sequence[str | int] | None = None,
-    repeats: str | None = None,
+    copies: str | None = None,
     ranges: Mapping[str, Sequence[float]] | Sequence[float] | None = None,
     unlabelled: Source | None = None,
     sheet: str | None = None,
@@ -56,7 +56,7 @@ def load(
 
     `source` is a path, an `Upload`, a DataFrame, or the name of a bundled set or synthetic source.
     `positive` (one value or several) or `threshold` (the least positive value) makes two classes of `label`.
-    `group`, `keep`, `drop` and `repeats` overrule the checks, and `sheet` to `types` the reader; the result's
+    `group`, `keep`, `drop` and `copies` overrule the checks, and `sheet` to `types` the reader; the result's
     `notes` and `left_out` say what those decided. `ranges` declares (low, high) for all numeric columns, or by name.
     `unlabelled` is a second table of fresh rows, for the transfer bound.
     `n` is the number of rows to draw, or the size of a uniform subsample. `params` are a synthetic source's.
@@ -68,7 +68,7 @@ def load(
         dates=dates, missing=missing, types=types,
     )  # fmt: skip
     task = checked[1](
-        label=label, positive=positive, threshold=threshold, group=group, keep=keep, drop=drop, repeats=repeats,
+        label=label, positive=positive, threshold=threshold, group=group, keep=keep, drop=drop, copies=copies,
         ranges=ranges,
     )  # fmt: skip
     n, seed = ROWS.check(n), SEED.check(seed)

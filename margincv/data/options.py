@@ -2,6 +2,7 @@
 
 import codecs
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -40,8 +41,8 @@ TYPE = Parameter(
 THRESHOLD = Parameter(
     "threshold", "Threshold", "Rows whose label is at least this are positive.", None, float, unset="No threshold"
 )
-REPEATS = Parameter(
-    "repeats", "Repeats", "What to do with rows that are copies of each other.", None, str, unset=_DETECTED,
+COPIES = Parameter(
+    "copies", "Copies", "What to do with rows that are copies of each other.", None, str, unset=_DETECTED,
     choices={"together": "Keep copies in one fold", "one": "Keep one copy", "independent": "Treat as independent"},
 )  # fmt: skip
 
@@ -96,7 +97,7 @@ class Task(_Options):
     group: str | None = None
     keep: list[str] = field(default_factory=list)
     drop: list[str] = field(default_factory=list)
-    repeats: str | None = None
+    copies: str | None = None
     ranges: dict[str, list[float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -108,7 +109,7 @@ class Task(_Options):
             group=_text(self.group),
             keep=_texts(self.keep),
             drop=_texts(self.drop),
-            repeats=REPEATS.check(self.repeats),
+            copies=COPIES.check(self.copies),
             ranges={name: _range(name, ends) for name, ends in _by_column("ranges", ranges).items()},
         )
         if self.positive and self.threshold is not None:
@@ -168,7 +169,7 @@ def _header(value: object) -> int | str | None:
 
 def _range(name: str, ends: Any) -> list[float]:
     try:
-        low, high = map(float, ends.split(":") if isinstance(ends, str) else ends)
+        low, high = map(float, re.split("[,:]", ends) if isinstance(ends, str) else ends)
     except (TypeError, ValueError):
         low = high = math.nan
     if not (low < high and math.isfinite(high - low)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from margincv.arrays import Floats, Indices
+from margincv.data.checks.identifiers import useless
 from margincv.data.checks.order import balance_notes, order_notes
 from margincv.data.checks.repeats import are_copies, copy_numbers, first_copies, join_groups
 from margincv.data.dataset import Dataset
@@ -43,12 +44,12 @@ def make_plan(table: Table, task: Task) -> Plan:
     table = table.take(rows)
     y, classes = two_classes(table, label, task)
     roles = assign_roles(table, label, y, task)
-    if task.repeats == "one" and roles.inputs:
+    if task.copies == "one" and roles.inputs:
         kept = first_copies(copy_numbers([y, *(table.columns[name].values for name in roles.inputs)]))
         text = f"One copy of each repeated row was kept, which left out {counted(len(y) - len(kept), 'row')}."
-        notes.append(Note(text, "To undo that, leave the repeats option out."))
+        notes.append(Note(text, "To undo that, leave the copies option out."))
         table, rows, y = table.take(kept), rows[kept], y[kept]
-    groups, group_notes = _groups(table, y, roles, task.repeats)
+    groups, group_notes = _groups(table, y, roles, task.copies)
     notes += [*_remarks(table, roles), *group_notes, *roles.notes, *order_notes(table.columns, y), *balance_notes(y)]
     return Plan(table, rows, y, classes, roles, groups, tuple(notes))
 
@@ -69,8 +70,15 @@ def make_dataset(plan: Plan, task: Task) -> Dataset:
         row_numbers=plan.rows + 1,
         left_out={name: str(note) for name, note in roles.left_out.items()},
         notes=tuple(map(str, plan.notes)),
+        artefacts=tuple(name for name in roles.left_out if _is_artefact(table, name)),
     )
     return with_ranges(data, task.ranges, table.columns)
+
+
+def _is_artefact(table: Table, name: str) -> bool:
+    column = table.columns[name]
+    index = not column.named and name == next(iter(table.columns))
+    return bool(column.missing.all()) or (index and useless(name, column) is not None)
 
 
 def _label_notes(table: Table, label: str, rows: Indices, task: Task) -> list[Note]:
@@ -94,7 +102,7 @@ def _remarks(table: Table, roles: Roles) -> list[Note]:
     return [Note(remark.text.format(listed(columns)), remark.undo) for remark, columns in names.items()]
 
 
-def _groups(table: Table, y: Floats, roles: Roles, repeats: str | None) -> tuple[Indices | None, list[Note]]:
+def _groups(table: Table, y: Floats, roles: Roles, treatment: str | None) -> tuple[Indices | None, list[Note]]:
     groups, notes = None, []
     if roles.group:
         groups = group_numbers(table.columns[roles.group])
@@ -102,11 +110,11 @@ def _groups(table: Table, y: Floats, roles: Roles, repeats: str | None) -> tuple
             groups = None
         else:
             text = (
-                f"Rows with the same {quoted(roles.group)} stay in one fold ({counted(int(groups.max()) + 1, 'group')}),"
-                " so the error is that on new groups. Guarantees need independent rows, and do not apply."
+                f"Rows with the same {quoted(roles.group)} stay in one fold, so the error is that on a new one, "
+                f"judged from {groups.max() + 1:,}. Guarantees need independent rows, and do not apply."
             )
             notes.append(Note(text, roles.left_out[roles.group].undo))
-    if repeats in ("one", "independent") or not roles.inputs:
+    if treatment in ("one", "independent") or not roles.inputs:
         return groups, notes
     columns = [table.columns[name].values for name in roles.inputs]
     copies = copy_numbers(columns)
@@ -114,12 +122,12 @@ def _groups(table: Table, y: Floats, roles: Roles, repeats: str | None) -> tuple
     if not surplus:
         return groups, notes
     repeated = f"The inputs of an earlier row come again in {counted(surplus, 'row')}"
-    if not repeats and not are_copies(columns, y, copies):
+    if not treatment and not are_copies(columns, y, copies):
         text = f"{repeated}: too few to move the estimate, or no more than chance explains. They count as independent."
-        return groups, [*notes, Note(text, "To keep them in one fold, set the repeats option to together.")]
+        return groups, [*notes, Note(text, "To keep them in one fold, set the copies option to together.")]
     note = Note(
         f"{repeated}. Copies stay in one fold, so that no model is tested on a row that it trained on.",
-        "To keep one copy, which brings the guarantees back, set the repeats option to one; "
+        "To keep one copy, which brings the guarantees back, set the copies option to one; "
         "if they are separate cases, set it to independent.",
     )
     return copies if groups is None else join_groups(groups, copies), [*notes, note]

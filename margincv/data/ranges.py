@@ -33,6 +33,6 @@ def with_ranges(data: Dataset, declared: Mapping[str, Sequence[float]], columns:
             )
     if lacking := [name for name in numeric if name not in ranges]:
         # One column on a fixed scale beside others in raw units would silently swamp or be swamped by them.
-        text = f"The declared ranges are not used until every numeric input has one; none is declared for {listed(lacking)}."
+        text = f"The ranges are not used until every numeric input has one; none is declared for {listed(lacking)}."
         return replace(data, notes=(*data.notes, text))
     return replace(data, ranges=ranges)

@@ -68,7 +68,7 @@ def _chosen(table: Table, label: str, task: Task) -> tuple[set[str], set[str], s
 
 
 def _is_mostly_unique(column: Column) -> bool:
-    return column.kind == "category" and 2 * column.distinct > np.count_nonzero(~column.missing)
+    return column.kind == "category" and 2 * column.distinct > int((~column.missing).sum())
 
 
 def _repeated_identifiers(columns: dict[str, Column], y: Floats) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from margincv.data.spelling import find_name
 from margincv.errors import InputError
 
 Kind = Literal["number", "date", "category"]
+_BLOCK_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Column:
     """
 
     kind: Kind
-    values: Floats | pd.Categorical
+    values: "Floats | pd.Categorical[Any]"
     remarks: tuple[Note, ...] = ()
     problem: str | None = None
     levels: tuple[str, ...] = ()
@@ -54,7 +55,9 @@ class Column:
 
     def has_at_most(self, count: int) -> bool:
         """Whether there are at most `count` different values. The first rows mostly settle it."""
-        return self.take(slice(10 * count + 100)).distinct <= count and self.distinct <= count
+        first = self.values[: 2 * count + 10]
+        start = first.codes[first.codes >= 0] if isinstance(first, pd.Categorical) else first[~np.isnan(first)]
+        return len(set(start.tolist())) <= count and self.distinct <= count
 
     def take(self, rows: Indices | slice) -> "Column":
         return replace(self, values=self.values[rows])
@@ -80,7 +83,6 @@ class Table:
     lines: Indices
     unit: str = "row"
     notes: tuple[Note, ...] = ()
-    sheets: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -105,9 +107,10 @@ class Table:
         numeric = tuple(name for name in names if name not in categories)
         numbers = np.empty((len(self), len(numeric)))
         # In blocks, because filling whole columns of a tall row-major matrix misses the cache on every value.
-        for start in range(0, len(self) if numeric else 0, 8192):
-            block = slice(start, start + 8192)
+        for start in range(0, len(self) if numeric else 0, _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
             numbers[block] = np.array([columns[name][block] for name in numeric]).T
+        numbers += 0.0  # −0 becomes 0.
         given = pd.concat([pd.DataFrame(numbers, columns=list(numeric), copy=False), pd.DataFrame(categories)], axis=1)
         return Features(given, numeric, numbers, categories)
 

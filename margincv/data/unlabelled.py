@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from margincv.data.checks.repeats import feature_values, first_copies, near_misses, row_hashes
+from margincv.data.checks.repeats import feature_values, first_copies, merge_dummies, near_misses, row_hashes
 from margincv.data.features import Features
 from margincv.data.notes import listed
 from margincv.data.spelling import spelling_key
@@ -50,7 +50,7 @@ def check_fresh(unlabelled: Features, features: Features) -> None:
         return
     # Good–Turing: a fresh row matches the table about as often as one of its rows matches the others.
     twins = int(pd.Series(ours).duplicated(keep=False).sum())
-    discrete = near_misses(columns, first_copies(ours.view(np.intp))) > 0 and (twins or len(columns) > 1)
+    discrete = near_misses(merge_dummies(columns), first_copies(ours.view(np.intp))) > 0 and (twins or len(columns) > 1)
     chance = (twins + 1) / (len(ours) + 1) if discrete else 0.0
     allowed = chance + 3 * np.sqrt(chance * (1 - chance) * (2 / len(ours) + 1 / len(theirs)))
     if repeated.mean() > allowed or np.array_equal(np.sort(ours), np.sort(theirs)):

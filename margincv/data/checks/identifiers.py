@@ -22,7 +22,8 @@ def useless(name: str, column: Column) -> str | None:
     present = len(column.missing) - int(column.missing.sum())
     if not present:
         return "It has no values."
-    if column.has_at_most(1) and (present == len(column.missing) or column.kind != "category"):
+    # A tick in a few rows, or in most, says something; a few gaps in a constant do not.
+    if column.has_at_most(1) and (present > 0.95 * len(column.missing) or column.kind != "category"):
         return "It has the same value in every row that has one."
     if not column.named and present < 0.1 * len(column.missing):
         return "It has no name and is nearly empty, like remarks beside a table."
@@ -124,7 +125,7 @@ def _rows_are_alike(column: Column, others: Sequence[Column], y: Floats, rows: I
     ratios = [_jump(other.take(rows), same) for other in others[:20] if other is not column]
     alike = sum(ratio < 0.4 for ratio in ratios)
     label = Column("category", y[rows])
-    changes = np.count_nonzero(np.diff(y[rows])[~same])
+    changes = int(np.count_nonzero(np.diff(y[rows])[~same]))
     return (alike >= 2 and 2 * alike >= len(ratios)) or (changes >= 10 and _jump(label, same) < 0.15)
 
 

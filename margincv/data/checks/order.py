@@ -47,5 +47,5 @@ def _is_time(name: str, column: Column) -> bool:
 def _is_sorted(column: Column) -> bool:
     """Either way, but for a few rows entered late."""
     steps = np.diff(column.numbers[~column.missing])
-    up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    up, down = int((steps > 0).sum()), int((steps < 0).sum())
     return len(steps) >= 10 and max(up, down) >= 2 and min(up, down) <= 0.05 * (up + down)

@@ -25,7 +25,7 @@ def _cell_hashes(columns: Sequence[Values]) -> Iterator[Hashes]:
     for place, values in enumerate(columns):
         # Adding 0 makes −0 equal 0; every kind of NaN becomes the same one.
         plain = values if isinstance(values, pd.Categorical) else np.where(np.isnan(values), np.nan, values + 0.0)
-        yield pd.util.hash_array(pd.util.hash_array(plain) + np.uint64(place))  # type: ignore[arg-type]
+        yield pd.util.hash_array(pd.util.hash_array(plain) + np.uint64(place))
 
 
 def row_hashes(columns: Sequence[Values]) -> Hashes:
@@ -38,10 +38,9 @@ def row_hashes(columns: Sequence[Values]) -> Hashes:
 
 def copy_numbers(columns: Sequence[Values]) -> Indices:
     """Numbers the different rows from 0, in order of first appearance."""
-    rows = len(columns[0])
-    # Most tables of measurements are told apart by their first few columns.
-    if len(columns) > 3 and len(pd.unique(row_hashes(columns[:3]))) == rows:
-        return np.arange(rows)
+    # Most tables of measurements are told apart by their first two columns.
+    if len(columns) > 2 and np.diff(np.sort(row_hashes(columns[:2]))).all():
+        return np.arange(len(columns[0]))
     return pd.factorize(row_hashes(columns))[0]
 
 
@@ -55,12 +54,30 @@ def are_copies(columns: Sequence[Values], y: Floats, numbers: Indices) -> bool:
     surplus = _surplus(labelled, y)
     if not _matter(surplus, y):
         return False
+    columns = merge_dummies(columns)
     chance = _surplus(2 * pd.factorize(_shuffled_hashes(columns, y))[0] + (y > 0), y)
     if not _matter(surplus - chance - 3 * np.sqrt(chance), y):
         return False
     # Related columns agree more often than shuffled ones. But then rows that differ in one cell are common too.
-    counts = np.bincount(labelled)
-    return near_misses(columns, first_copies(numbers)) < np.count_nonzero(counts > 1) or _lacks_singles(counts)
+    counts, distinct = np.bincount(labelled), first_copies(numbers)
+    expected = min(2 * int(np.count_nonzero(counts > 1)), 0.85 * len(distinct))
+    return near_misses(columns, distinct) < expected or _lacks_singles(counts)
+
+
+def merge_dummies(columns: Sequence[Values]) -> list[Values]:
+    """Each run of 0/1 columns that are never 1 together becomes the one category that it codes."""
+    merged: list[Values] = []
+    run = None
+    for place, values in enumerate(columns, 1):
+        if isinstance(values, pd.Categorical) or not ((values == 0) | (values == 1)).all():
+            merged.append(values)
+            run = None
+        elif run is not None and not (run * values).any():
+            run += place * values
+        else:
+            run = place * values
+            merged.append(run)
+    return merged
 
 
 def _surplus(labelled: Indices, y: Floats) -> Floats:

@@ -12,14 +12,16 @@ from margincv.data.options import Reading
 from margincv.data.reading.delimited import ragged_line
 from margincv.data.reading.grid import Cells, Grid
 from margincv.data.reading.layout import Layout, find_layout, is_value, rows_between, telling_columns
+from margincv.data.reading.missing import is_missing
 from margincv.data.reading.numbers import parse_number
 from margincv.display import counted
 from margincv.errors import InputError
 
 _FOOTER_ROWS = 20
 _SUMMARY = re.compile(
-    r"((grand|sub|overall|column)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|suma|somme|soma|average|avg|mean"
-    r"|median|min(imum)?|max(imum)?|count|sd|std|st\.? ?dev|mittelwert|moyenne|итого|合计|合計)( ?\(.*\)| général)?[:.]?",
+    r"((grand|sub|overall|column)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|suma|somme|soma"
+    r"|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|std|st\.? ?dev"
+    r"|mittelwert|moyenne|итого|合计|合計)( ?\(.*\)| général)?[:.]?",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"[#*©]|```|\(?\d+ (rows?|records?)\b|(notes?|source|generated|exported|total|end of)\b", re.I)
@@ -38,6 +40,8 @@ def find_body(grid: Grid, reading: Reading) -> Grid:
         if line < end and not grid.ragged[line][0].startswith("#") and grid.ragged[line] != layout.names:
             raise ragged_line(line, len(grid.ragged[line]), len(names))
     kept = rows[grid.lines[rows] < end]
+    if layout.header and not len(kept):
+        raise InputError(f"The header in {grid.unit} {layout.header:,} has no row of data below it; it may be cut off.")
     skipped = len(rows) - len(kept) + sum(line >= end for line in ragged)
     notes = [*grid.notes, *layout.notes]
     if skipped and reading.footer is None:
@@ -120,12 +124,12 @@ def _is_footer(grid: Grid, rows: Indices, line: int, row: list[str]) -> bool:
         return bool(_REMARK.match(texts[0]) or _SUMMARY.fullmatch(texts[0]))
     above = rows[grid.lines[rows] < line]
     columns = dict(zip(telling_columns(grid), row, strict=True))
-    words = {column: cell for column, cell in columns.items() if cell and not is_value(cell)}
+    words = {column: cell for column, cell in columns.items() if not is_missing(cell) and not is_value(cell)}
     # "Total" and "average" can be categories too, but then they occur higher up.
     named = [k for k, cell in words.items() if _SUMMARY.fullmatch(cell) and not _occurs(grid.cells[k], above, cell)]
     if named and (len(words) == 1 or words[named[0]].lower().endswith(("total", "totals", "total:"))):
         return True
-    sums = [_is_sum(grid.cells[k], above, cell) for k, cell in columns.items() if cell and k not in words]
+    sums = [_is_sum(grid.cells[k], above, cell) for k, cell in columns.items() if is_value(cell)]
     return len(words) <= 1 and len(above) > 4 and sum(sums) >= 2 and 2 * sum(sums) > len(sums)
 
 

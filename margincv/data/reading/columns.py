@@ -17,11 +17,14 @@ from margincv.data.options import Reading
 from margincv.data.reading.dates import as_days, is_date, parse_dates
 from margincv.data.reading.grid import Cells
 from margincv.data.reading.missing import is_missing_number, missing_categories
-from margincv.data.reading.numbers import Written, parse_number, shown_marks
+from margincv.data.reading.numbers import Written, is_currency, parse_number, shown_marks
 from margincv.data.spelling import names_identifier, spelling_key, tidy
 from margincv.data.table import Column, Kind
 
 _SAMPLE = 300
+_FEW = 10
+# Signs that change what the digits mean.
+_SCALES = {"%", ":", "k", "m", "mn", "b", "bn"}
 # A float cannot tell longer whole numbers apart, and only identifiers have them.
 _MAX_WHOLE = 2.0**53
 
@@ -70,7 +73,17 @@ def read_column(cells: Cells, context: Context) -> Column:
         return Column("date", as_days(pd.DatetimeIndex(cells.to_pandas())))
     values = _plain_numbers(cells, context) if context.kind in (None, "number") else None
     column = _interpret(_distinct(cells, context)) if values is None else Column("number", values)
-    return _within_limits(column, cells, context) if column.kind == "number" else column
+    if column.kind == "number":
+        column = _within_limits(column, cells, context)
+    # A 1 or nothing is a tick, which filling in the gaps would turn into a constant.
+    if column.kind == "number" and not context.kind and column.has_at_most(1) and 0 < column.missing.mean() < 1:
+        ticks = np.where(column.missing, -1, 0)
+        return replace(
+            column,
+            kind="category",
+            values=pd.Categorical.from_codes(ticks, pd.Index(column.shown(np.flatnonzero(ticks == 0)[:1]))),
+        )
+    return column
 
 
 def _plain_numbers(cells: Cells, context: Context) -> Floats | None:
@@ -96,8 +109,10 @@ def _distinct(cells: Cells, context: Context) -> _Distinct:
     declared = {spelling_key(mark) for mark in context.reading.missing}
     texts = [tidy(text or "") for text in (*coded.dictionary.to_pylist(), "")]
     counts = np.bincount(rows, minlength=len(texts))
-    kept = (count and not (declared and spelling_key(text) in declared) for text, count in zip(texts, counts))  # noqa: B905
-    return _Distinct([text if keep else "" for text, keep in zip(texts, kept, strict=True)], counts, rows, context)
+    for place, text in enumerate(texts):
+        if not counts[place] or (declared and spelling_key(text) in declared):
+            texts[place] = ""
+    return _Distinct(texts, counts, rows, context)
 
 
 def _interpret(distinct: _Distinct) -> Column:
@@ -116,6 +131,9 @@ def _numbers(distinct: _Distinct) -> Column:
     context = distinct.context
     parsed = _with_usual_unit([parse_number(text) for text in distinct.texts], distinct)
     numbers = [number for number in parsed if number]
+    if not context.kind and len(numbers) <= _FEW and any(n.unit.isalpha() and not is_currency(n.unit) for n in numbers):
+        # Such as 2WD and 4WD.
+        return _categories(distinct)
     shown = shown_marks(numbers)
     decimal = context.reading.decimal or (None if len(shown) > 1 else next(iter(shown), context.decimal))
     values = np.array([number.value(decimal) if number else np.nan for number in parsed])
@@ -139,9 +157,9 @@ def _with_usual_unit(parsed: list[Written | None], distinct: _Distinct) -> list[
     for number, count in zip(parsed, distinct.counts.tolist(), strict=True):
         if number:
             units[number.unit] += count
-    usual = max(units, key=units.__getitem__, default="")
+    usual = max(units, key=lambda unit: (is_currency(unit), units[unit]), default="")
     # A bare number among prices is a price, and zero is zero in any unit.
-    allowed = {usual} if usual in ("%", ":") else {usual, ""}
+    allowed = {usual} if usual in _SCALES else {usual, ""}
     return [number if number and (number.unit in allowed or number.point == 0) else None for number in parsed]
 
 
@@ -168,7 +186,7 @@ def _with_strays(kind: Kind, values: Floats, distinct: _Distinct) -> Column:
     if context.kind or not stray.any():
         return column
     share = distinct.counts[stray].sum() / distinct.counts[stray | ~np.isnan(values)].sum()
-    measured = len(np.unique(values[~np.isnan(values)])) > 10 and (stray.sum() <= 5 or share <= 0.1)
+    measured = len(np.unique(values[~np.isnan(values)])) > _FEW and (stray.sum() <= 5 or share <= 0.1)
     if names_identifier(context.name) or not (measured or share <= 0.02):
         categories = _categories(distinct)
         return replace(categories, remarks=(*categories.remarks, _MIXED)) if share < 0.5 else categories

@@ -43,12 +43,12 @@ def as_days(times: pd.DatetimeIndex) -> Floats:
     return np.where(times.isna(), np.nan, days)
 
 
-def _iso(text: str, order: str) -> str | None:
+def _iso(text: str, order: str) -> str:
     for form, certain in _FORMS:
         if match := form.fullmatch(text):
             parts = dict(zip(certain or order, match.groups(), strict=False))
             return f"{_year(parts['y'])}-{_month(parts['m']):02}-{int(parts['d'] or 1):02}{_time(*match.groups()[3:])}"
-    return None
+    return ""
 
 
 def _year(text: str) -> str:

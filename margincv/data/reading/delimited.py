@@ -55,16 +55,22 @@ def _text(content: bytes) -> io.TextIOWrapper:
 
 
 def _detect_delimiter(sample: str) -> str:
-    from clevercsv import Detector
-
     # The last lines, because titles come first; runs of spaces only line columns up.
-    lines = [re.sub(" +", " ", line.strip(" ")) for line in sample.splitlines() if line.strip()[:1] not in ("", "#")]
+    lines = [
+        re.sub(" +", " ", line.strip(" "))
+        for line in sample.replace("\0", "").splitlines()
+        if line.strip()[:1] not in ("", "#")
+    ]
     longest = max(map(len, lines), default=1)
     tail = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines[-max(3, _SAMPLE_CHARACTERS // longest) :])
     # Spaces are also found inside cells, so they count only where nothing else is in most lines.
     usual = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) > len(lines)]
-    if len(usual) == 1 and (usual != [","] or " " not in tail):
+    may_be_decimal = usual == [","] and " " in tail and not re.search(r"\D,|,\D", tail)
+    if len(usual) == 1 and not may_be_decimal:
         return usual[0]
+    # Importing it takes longer than reading most files.
+    from clevercsv import Detector
+
     dialect = Detector().detect(tail, delimiters=usual or [*",;\t| "])
     return str(dialect.delimiter) if dialect and dialect.delimiter else next(iter(usual), ",")
 
@@ -117,7 +123,8 @@ def _cut(content: bytes, delimiter: str, width: int) -> tuple[Any, dict[int, lis
             pa.BufferReader(content),
             arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
             arrow_csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False, invalid_row_handler=set_aside
+                delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
             ),
             arrow_csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""],

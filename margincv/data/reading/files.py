@@ -20,11 +20,11 @@ from margincv.data.reading.text import SAVE_AS, as_utf8
 from margincv.data.reading.typed import read_frame, read_parquet
 from margincv.data.reading.upload import Upload
 from margincv.data.reading.weka import ARFF, read_arff
+from margincv.data.reading.workbook import WORKBOOK, list_sheets, read_workbook
 from margincv.data.spelling import spelling_key, tidy
 from margincv.data.table import Column, Table, find_column
 from margincv.errors import InputError
 
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # What pandas calls an exported index when it reads or writes one.
 _UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?|__index_level_\d+__)?")
 
@@ -36,12 +36,12 @@ def read_table(source: Upload | pd.DataFrame, reading: Reading) -> Table:
 def read_grid(source: Upload | pd.DataFrame, reading: Reading) -> Grid:
     """The rows of data, with a name or "" for each column."""
     grid = read_frame(source) if isinstance(source, pd.DataFrame) else _by_format(source.content, reading)
-    if reading.sheet and not grid.sheets:
+    if reading.sheet and not (isinstance(source, Upload) and source.content.startswith(WORKBOOK)):
         raise InputError(f"sheet is {reading.sheet!r}, but only a workbook has sheets; leave it out.")
     if grid.names is None:
         grid = find_body(grid, reading)
     if not len(grid.lines):
-        raise InputError(f"The table has no row of data after its header, from {grid.unit} 1 on; it may be cut off.")
+        raise InputError("The table has no row of data; it may be cut off.")
     check_shape(len(grid.lines), len(grid.cells))
     return grid
 
@@ -67,13 +67,16 @@ def type_table(grid: Grid, reading: Reading, name: str) -> Table:
             f"From {grid.unit} {grid.lines[0]:,} on, the table has {'one' if columns else 'no'} column, but it needs "
             f"a label and at least one input; set the delimiter option, or {SAVE_AS}."
         )
-    return Table(name, columns, grid.lines, grid.unit, grid.notes + renamed, grid.sheets)
+    return Table(name, columns, grid.lines, grid.unit, grid.notes + renamed)
+
+
+def sheet_names(file: Upload) -> tuple[str, ...]:
+    """Empty unless the file is a workbook."""
+    return list_sheets(file.content) if file.content.startswith(WORKBOOK) else ()
 
 
 def _by_format(content: bytes, reading: Reading) -> Grid:
-    if content.startswith(_WORKBOOK):
-        from margincv.data.reading.workbook import read_workbook
-
+    if content.startswith(WORKBOOK):
         return read_workbook(content, reading.sheet)
     if content.startswith(b"PAR1") and not content[4:5].isalnum() and content[4:5] not in (b",", b";", b"\t", b"_"):
         return read_parquet(content)

@@ -30,7 +30,6 @@ class Grid:
     decimal: str | None = None
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
-    sheets: tuple[str, ...] = ()
 
 
 def text_cells(values: Iterable[object]) -> Cells:

@@ -80,7 +80,9 @@ class _Sample:
     def votes(self, line: int) -> tuple[int, int, int]:
         """How many cells look like names, like numbers in a column of numbers, and like a category below."""
         names = values = categories = 0
-        for cell, typed, counts, repeating in zip(self.rows[line], self.typed, self.counts, self.repeating):  # noqa: B905
+        for cell, typed, counts, repeating in zip(
+            self.rows[line], self.typed, self.counts, self.repeating, strict=True
+        ):
             if is_missing_number(cell):
                 continue
             if typed and is_value(cell):
@@ -163,8 +165,10 @@ def _first_data_line(sample: _Sample, first_wide: int, grid: Grid) -> int:
 
 
 def _is_units(sample: _Sample, line: int) -> bool:
-    names, values, categories = sample.votes(line)
-    return names > 0 and not values and not categories
+    above_numbers = any(
+        typed and not is_missing_number(c) for typed, c in zip(sample.typed, sample.rows[line], strict=True)
+    )
+    return above_numbers and not any(sample.votes(line)[1:])
 
 
 def _skipped(rows: Rows, first: int, unit: str) -> tuple[Note, ...]:

@@ -54,7 +54,11 @@ def parse_number(text: str) -> Written | None:
         return None
     if parts["exponent"] and point != comma and None not in (point, comma):
         point, comma = (point, None) if "." in parts["digits"] else (None, comma)
-    return Written(point, comma, (parts["currency"] or "") + (parts["unit"] or "").casefold())
+    return Written(point, comma, ((parts["currency"] or "") + (parts["unit"] or "")).casefold())
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(_CURRENCY, unit, re.IGNORECASE))
 
 
 def shown_marks(numbers: Iterable[Written | None]) -> set[str]:

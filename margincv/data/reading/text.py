@@ -48,7 +48,7 @@ def _detected(content: bytes) -> tuple[bytes, tuple[Note, ...]]:
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if match is None:
         raise InputError(
-            f"The file is not UTF-8, UTF-16 or Western European text from line 1; set the encoding option, or {SAVE_AS}."
+            f"From line 1, the file is not UTF-8, UTF-16 or cp1252 text; set the encoding option, or {SAVE_AS}."
         )
     note = Note("The text was read as Western European (cp1252).", "If letters look wrong, set the encoding option.")
     return str(match).encode(), (note,) if match.encoding == "cp1252" else ()

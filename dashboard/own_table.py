@@ -1,0 +1,93 @@
+"""From the visitor's file to a data set, by way of the sidebar's controls."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from dashboard import state, table_options, uploads
+from dashboard.controls import folded
+from dashboard.table_options import PREFIX, store, text
+from margincv.data.dataset import Dataset
+from margincv.data.labels import suggest_label
+from margincv.data.loading import ROWS
+from margincv.data.options import Reading, Task
+from margincv.data.own import own_dataset
+from margincv.data.preparation import Plan, make_plan
+from margincv.data.reading.files import read_table, sheet_names
+from margincv.data.reading.upload import Upload
+from margincv.data.table import Table
+from margincv.errors import InputError
+
+
+@dataclass
+class Steps:
+    """How far this run got with the file, so that the Data page can show the table beside a refusal."""
+
+    reading: Reading | None = None
+    table: Table | None = None
+    task: Task | None = None
+    plan: Plan | None = None
+
+
+def steps() -> Steps:
+    reached: Steps = st.session_state["steps"]
+    return reached
+
+
+def choose_own(seed: int) -> Dataset:
+    done = st.session_state["steps"] = Steps()
+    try:
+        return _load(_checked_file(), seed, done)
+    finally:
+        table_options.retain()
+
+
+def _checked_file() -> Upload:
+    file, digest, name = uploads.held("table"), text(f"{PREFIX}digest"), text(f"{PREFIX}name")[:100]
+    if file is None and digest:
+        raise InputError(
+            f"This link was made from the file “{name}”, which links never hold; upload it in the sidebar."
+        )
+    if file is None:
+        raise InputError(
+            "Upload a table in the sidebar: CSV or other delimited text, Excel, ODS, Parquet, ARFF or LIBSVM."
+        )
+    if digest and digest != file.digest:
+        st.button("Use this file instead", on_click=adopt, args=(file,), type="primary")
+        raise InputError(
+            f"The file “{file.name}” differs from the “{name}” that this link was made from, so it would not give the "
+            "same figures; upload that one, or choose “Use this file instead”."
+        )
+    store({"digest": file.digest, "name": file.name})
+    return file
+
+
+def adopt(file: Upload | None) -> None:
+    """Start afresh with another file, or with none."""
+    table_options.forget()
+    uploads.drop("unlabelled")
+    store({"digest": file.digest if file else "", "name": file.name if file else ""})
+
+
+def _load(file: Upload, seed: int, done: Steps) -> Dataset:
+    sheet = table_options.choose_sheet(uploads.worked_out("sheets", file.digest, lambda: sheet_names(file)))
+    task_controls = st.container()
+    reading = done.reading = table_options.choose_reading(sheet)
+    table = done.table = uploads.worked_out("table", (file.digest, reading), lambda: read_table(file, reading))
+    suggested = uploads.worked_out("label", (file.digest, reading), lambda: suggest_label(table))
+    with task_controls:
+        task = done.task = table_options.choose_task(table, suggested)
+    key = (file.digest, reading, task)
+    plan = done.plan = uploads.worked_out("plan", key, lambda: make_plan(table, task))
+    extra = _unlabelled()
+    key_with_extra = (key, extra and extra.digest)
+    data = uploads.worked_out("data", key_with_extra, lambda: own_dataset(plan, reading, task, extra))
+    n = folded("Data settings", [replace(ROWS, high=len(data))], PREFIX)["n"]
+    return data if n is None else uploads.worked_out("sample", (key_with_extra, n, seed), lambda: data.resized(n, seed))
+
+
+def _unlabelled() -> Upload | None:
+    file, digest = uploads.held("unlabelled"), text(f"{PREFIX}unlabelled")
+    if digest and (file is None or file.digest != digest):
+        state.notify("This link also used a file of unlabelled rows; upload that same file on the Data page.")
+    return file if file and file.digest == digest else None

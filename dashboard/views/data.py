@@ -1,0 +1,167 @@
+"""Data: what is in this table, how was it read, and what would mislead me?"""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import layout, own_table, state, table_options, uploads
+from dashboard.column_editor import Editor, column_facts
+from dashboard.controls import control
+from dashboard.data_source import DATA, UPLOAD
+from dashboard.sidebar import Choice
+from dashboard.table_options import PREFIX
+from margincv.charts.data import balance_chart, missing_chart, picture_chart
+from margincv.data.dataset import Dataset
+from margincv.data.notes import listed
+from margincv.data.options import COPIES, EVERY_COLUMN, Task
+from margincv.data.preparation import Plan
+from margincv.data.reading.upload import Upload
+from margincv.data.table import Column
+from margincv.errors import InputError
+from margincv.studies.data import Profile, profile
+from margincv.wording.data import describe
+
+_PREVIEW_CELLS = 100_000
+_PREVIEW_ROWS = 1000
+_RANGES = "Guarantees that need a fixed scale apply once every numeric input has a range that was known beforehand."
+
+
+def show(choice: Choice) -> None:
+    """A refusal is shown above the table, because the table is where most are mended."""
+    name, result = state.get(DATA), None
+    if isinstance(choice.loaded, InputError):
+        layout.problem(str(choice.loaded))
+    else:
+        result = profile(choice.data)
+        _show_overview(result)
+    if name == UPLOAD:
+        _show_upload(own_table.steps(), choice.loaded)
+    else:
+        _show_built_in(name, choice.loaded)
+    if result:
+        layout.take_away(result, describe(result))
+
+
+def _show_overview(result: Profile) -> None:
+    layout.lead(describe(result))
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        layout.chart(picture_chart(result.data))
+    with right:
+        layout.chart(balance_chart(result))
+        if missing := missing_chart(result):
+            layout.chart(missing)
+
+
+def _show_upload(done: own_table.Steps, loaded: Dataset | InputError) -> None:
+    if done.plan:
+        _show_decisions(done.plan, loaded.notes[len(done.plan.notes) :] if isinstance(loaded, Dataset) else ())
+    if done.table and done.task and done.reading:
+        columns, roles = done.table.columns, done.plan.roles if done.plan else None
+        layout.heading("Columns", f"Double-click a role, type or range to change it. {_RANGES}")
+        facts = uploads.worked_out("facts", done.reading, lambda: column_facts(columns))
+        Editor(columns, done.task, roles, PREFIX, done.reading.types).show(facts)
+        _choose_common_range(done.task, PREFIX)
+        _show_rows(columns, "The table as it was read")
+        layout.section("Add unlabelled rows, for a guarantee about the final model", _choose_unlabelled)
+    if uploads.held("table"):
+        st.button("Undo all my changes", on_click=table_options.forget, icon=":material/undo:")
+
+
+def _show_decisions(plan: Plan, further: tuple[str, ...]) -> None:
+    by_reason: dict[str, list[str]] = {}
+    for name, note in plan.roles.left_out.items():
+        by_reason.setdefault(note.text, []).append(name)
+    rows = [(f"Not an input: {listed(names)}. {why}", "Change its role below.") for why, names in by_reason.items()]
+    rows += [*plan.notes, *((note, "") for note in further)]
+    if not rows:
+        layout.heading("Decisions", "The table was taken as it stands: nothing in it looks likely to mislead.")
+        return
+    explanation = "The options for reading are in the sidebar, under “Reading the file”; roles and types are below."
+    layout.table("Decisions", pd.DataFrame(rows, columns=["What was decided", "How to undo it"]), explanation)
+    if any(COPIES.name in note.undo for note in plan.notes) or state.get(COPIES, PREFIX + COPIES.name):
+        with st.container(width=320):
+            control(COPIES, PREFIX + COPIES.name)
+
+
+def _show_built_in(name: str, loaded: Dataset | InputError) -> None:
+    prefix = f"{name}."
+    if isinstance(loaded, InputError):
+        st.button("Remove my ranges", on_click=table_options.store, args=({"ranges": {}}, prefix))
+        return
+    columns, synthetic = _columns(loaded), loaded.population is not None
+    for note in loaded.notes:
+        layout.warning(note)
+    task = Task(label=loaded.label, ranges={} if synthetic else table_options.collection(f"{prefix}ranges", "ranges"))
+    fixed = ("Role", "Type", *(("Range from", "Range to") if synthetic else ()))
+    layout.heading("Columns", "Every row is a fresh random draw." if synthetic else f"Used as published. {_RANGES}")
+    Editor(columns, task, None, prefix, ranges=loaded.ranges, fixed=fixed).show(column_facts(columns))
+    if not synthetic and loaded.features.numeric:
+        _choose_common_range(task, prefix)
+    _show_rows(columns, "The table")
+    if loaded.credit:
+        layout.caption(f"Source: {loaded.credit}")
+
+
+def _columns(data: Dataset) -> dict[str, Column]:
+    features = data.features
+    return {
+        data.label: Column("category", pd.Categorical.from_codes((data.y > 0).astype(int), pd.Index(data.classes))),
+        **{name: Column("number", values) for name, values in zip(features.numeric, features.numbers.T, strict=True)},
+        **{name: Column("category", values) for name, values in features.categories.items()},
+    }
+
+
+def _choose_common_range(task: Task, prefix: str) -> None:
+    declared = task.ranges.get(EVERY_COLUMN, [None, None])
+    keys = [f"{prefix}{end}:{declared}" for end in ("low", "high")]
+
+    def declare() -> None:
+        low, high = (st.session_state[key] for key in keys)
+        ranges = {name: ends for name, ends in task.ranges.items() if name != EVERY_COLUMN}
+        if None not in (low, high) and low >= high:
+            state.notify("A range must end above where it starts.")
+        elif None not in (low, high):
+            ranges[EVERY_COLUMN] = [low, high]
+        table_options.store({"ranges": ranges}, prefix)
+
+    with st.container(horizontal=True):
+        for label, key, end in zip(("All numbers range from", "to"), keys, declared, strict=True):
+            st.number_input(label, value=end, key=key, format="%g", on_change=declare, width=200, help=_RANGES)
+
+
+def _show_rows(columns: Mapping[str, Column], title: str) -> None:
+    count = min(_PREVIEW_ROWS, _PREVIEW_CELLS // len(columns))
+
+    rows = pd.DataFrame({name: _cells(column.take(slice(count))) for name, column in columns.items()})
+    rows.index += 1
+    layout.heading(title, f"The first {count:,} rows." if len(next(iter(columns.values())).values) > count else "")
+    st.dataframe(rows, height=min(35 * len(rows) + 38, 320), placeholder="")
+
+
+def _cells(column: Column) -> pd.Series:
+    cells = column.series()
+    if column.kind == "date" and (cells.dropna() == cells.dropna().dt.normalize()).all():
+        return pd.Series(cells.dt.date)
+    return cells.astype("str") if column.kind == "category" else cells
+
+
+def _choose_unlabelled() -> None:
+    layout.text(
+        "Given fresh rows with the same columns and no labels, the transfer bound carries the cross-validation "
+        "guarantee over to the model trained on the whole table."
+    )
+    uploads.uploader("unlabelled", "Unlabelled rows", "None of them may be a row of the table.", _use_unlabelled)
+    if file := uploads.held("unlabelled"):
+        layout.caption(f"Uploaded: {file.name}")
+        st.button("Remove the unlabelled rows", on_click=_use_unlabelled, args=(file, None))
+
+
+def _use_unlabelled(before: Upload | None, file: Upload | None) -> None:
+    awaited = table_options.text(f"{PREFIX}unlabelled")
+    if file and awaited and not before and file.digest != awaited:
+        state.notify("These unlabelled rows differ from those that the link was made with, so one bound may too.")
+    if file is None:
+        uploads.drop("unlabelled")
+    table_options.store({"unlabelled": file.digest if file else ""})

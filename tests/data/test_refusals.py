@@ -1,0 +1,207 @@
+"""What cannot be read gets a message that names the cause and the line."""
+
+import gzip
+import io
+import os
+import zipfile
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+import margincv
+from margincv import InputError
+from margincv.data import limits
+
+GOOD = "x,z,y\n" + "".join(f"{k * k % 17},{k % 5}.5,{['ill', 'well'][k % 2]}\n" for k in range(20))
+ARFF = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n1,a\n\n2,b\n"
+
+
+def zipped(name, content):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(name, content)
+    return out.getvalue()
+
+
+def excel(table):
+    out = io.BytesIO()
+    table.to_excel(out, index=False)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty from line 1"),
+        (" \n,,\n", "empty from line 1"),
+        ("x,z,y\n", "header in line 1.*no row of data"),
+        (GOOD + "3,1", "Line 22 has 2 cells.*cut off"),
+        (GOOD + "3,1.5,we", "'we' in line 22 may be cut off"),
+        (GOOD + '3,1.5,"we', "Line 22 opens a quotation mark"),
+        (GOOD + '3,1.5,"well\n' + GOOD[6:], "Line 22 opens a quotation mark"),
+        (GOOD + "3,1,5,ill\n" + GOOD[6:], "Line 22 has 4 cells, but the table's rows have 3"),
+        (GOOD + '3,1,"a\nb"\n\n7\n' + GOOD[6:], "Line 25 has 1 cell,"),
+        (GOOD.replace(".", ","), "header in line 1 has 3 names, but line 2 has 4 cells"),
+        (GOOD + "1e200,1,ill\n", "'1e200' in line 22"),
+        ("just\none\ncolumn\n", "line 2 on, the table has one column"),
+        ("%PDF-1.7\n", "Line 1 .* PDF"),
+        (b"\x89PNG\r\n", "Line 1 .* picture"),
+        ('[{"x": 1, "y": 2}]', "Line 1 .* JSON"),
+        ("<html><table>", "Line 1 .* web page"),
+        (gzip.compress(GOOD.encode(), mtime=0), "Line 1 .* compressed"),
+        (zipped("table.csv", GOOD), "zip archive"),
+        (np.random.default_rng(0).bytes(2000), "line 1"),
+        (ARFF + "3,c\n", "Line 8 of the ARFF file"),
+        (ARFF + "3", "Line 8 of the ARFF file is cut off"),
+        (ARFF.replace("numeric", "nmeric"), "Line 2 of the ARFF file"),
+        (ARFF[:40], "line 3 with no @data line"),
+        ("+1 1:2 2:3\n-1 1:4 2:1\n+1 1:5 2:", "Line 3 of the LIBSVM file is cut off"),
+    ],
+    ids=lambda value: value[:25] if isinstance(value, str) else "bytes",
+)
+def test_message(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_cut_off_binary_files(read, clinic):
+    for content in (excel(clinic), clinic.to_parquet()):
+        with pytest.raises(InputError, match="cut off"):
+            read(content[:-200])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "w"}, "no column named 'w'"),
+        ({"header": 0}, "counted from 1"),
+        ({"header": 99}, "past the end"),
+        ({"encoding": "hex"}, "not a text encoding"),
+        ({"sheet": "a"}, "only a workbook"),
+        ({"keep": "x", "drop": "x"}, "two roles"),
+        ({"drop": ["x", "z"]}, "No column is left"),
+        ({"positive": "sick"}, "choose from ill, well"),
+        ({"threshold": 1}, "needs numbers"),
+        ({"ranges": (1, 0)}, "the lower first"),
+        ({"types": ["x"]}, "must be a dict"),
+    ],
+)
+def test_bad_option(read, options, message):
+    with pytest.raises(InputError, match=message):
+        read(GOOD, **options)
+
+
+def test_bad_source(tmp_path):
+    for source, message in (
+        ("sonr", "did you mean 'sonar'"),
+        ("a.csv", "cannot be opened"),
+        (tmp_path, "cannot be"),
+        (3, "int"),
+    ):
+        with pytest.raises(InputError, match=message):
+            margincv.load(source)
+    with pytest.raises(InputError, match="sonar is built in"):
+        margincv.load("sonar", label="V1")
+
+
+def test_limits_are_no_lower_than_promised():
+    limits.check_size(200 * 2**20)
+    limits.check_shape(1_000_000, 20)
+    limits.check_shape(1000, 5000)
+    with pytest.raises(InputError, match="cells"):
+        limits.check_shape(1_000_000, 5000)
+
+
+def test_large_file_is_refused_unread(tmp_path, monkeypatch):
+    path = tmp_path / "large.csv"
+    path.touch()
+    os.truncate(path, limits.MAX_BYTES + 1)
+    monkeypatch.setattr(type(path), "open", None)
+    with pytest.raises(InputError, match="251 MB, but the limit is 250 MB"):
+        margincv.load(path)
+
+
+def test_past_a_limit(read, monkeypatch):
+    tall = io.BytesIO()
+    parquet.write_table(pa.table({"x": pa.nulls(limits.MAX_ROWS + 1, pa.int8())}), tall)
+    for content, message in (
+        ("1,a\n" * (limits.MAX_ROWS + 1000), "rows"),
+        (("1," * limits.MAX_COLUMNS + "a\n") * 3, "10,001 columns"),
+        ("1 1:1\n-1 999999999:1\n", "columns"),
+        ("1 9999:1\n" * 13_000, "cells"),
+        (tall.getvalue(), "rows"),
+    ):
+        with pytest.raises(InputError, match=f"{message}, but the limit is"):
+            read(content)
+    monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
+    with pytest.raises(InputError, match="Unpacked, the workbook is 2 MB"):
+        read(zipped("xl/worksheets/sheet1.xml", bytes(2**21)))
+
+
+PIECES = [
+    *(piece.encode() for piece in ",;\t|\"'\n\r \0#%?{}:-.é−"),
+    *(b"\xff\xfe", b"sep=", b"Total", b"1e999", b"nan", b"01/02/03", b"1,234", b"\n\n", b"@data", b"9" * 30, b"12:30"),
+]
+
+
+def damaged(content, rng):
+    for _ in range(rng.geometric(0.6)):
+        start = int(rng.integers(len(content) + 1))
+        stop, piece = start + int(rng.geometric(0.1)), PIECES[rng.integers(len(PIECES))]
+        edits = (
+            content[:start] + piece + content[start:],
+            content[:start] + piece + content[start + len(piece) :],
+            content[:start] + content[stop:],
+            content[:stop] + content[start:],
+            content[:start],
+            content.replace(content[start : start + 1] or b",", piece),
+        )
+        content = edits[rng.integers(len(edits))]
+    return content
+
+
+def fuzz_samples(clinic):
+    table = clinic[:12]
+    texts = [table.to_csv(), table.to_csv(sep=";", decimal=",", header=False), table.to_csv(sep=" "), GOOD, ARFF]
+    texts.append("+1 1:2 2:3\n-1 1:4 3:1\n+1 2:0.5\n")
+    return [*(text.encode() for text in texts), GOOD.encode("utf-16"), excel(table), table.to_parquet()]
+
+
+FUZZ_OPTIONS = [
+    *[{}] * 5, {"header": "none"}, {"header": 2}, {"footer": 2}, {"decimal": "comma"}, {"label": 0, "threshold": 3},
+    {"types": {1: "date"}}, {"types": {-2: "number"}}, {"group": 0}, {"copies": "one"}, {"delimiter": "space"},
+]  # fmt: skip
+
+
+CELLS = [
+    "", " ", "a", "A", "b", "0", "1", "1.0", "-0", "2,5", "1.234", "1,234", "$3", "4%", "5 kg", "(6)", "?", "None", "inf",
+    "1e300", "1e-320", "9" * 20, "Total", "2024-02-30", "0001-01-01", "2024-01-31T25:00", "01/02/03", "13/02/2003",
+    "3 Marching 99", "9:30 pm", "id", "column 1", "{0}", "*", "²", "٣", "one two three four", "\0",
+]  # fmt: skip
+
+
+def jumbled(rng):
+    """A table of the right shape, with awkward cells."""
+    rows, columns = rng.integers(2, 40), rng.integers(1, 5)
+    usual = (rng.normal(size=rows).round(2), np.arange(rows), rng.choice(rng.choice(CELLS, 3), rows))
+    cells = np.array([usual[rng.integers(3)] for _ in range(columns)] + [rng.integers(2, size=rows)], dtype=object).T
+    cells = np.where(rng.random(cells.shape) < rng.choice([0, 0.02, 0.3]), rng.choice(CELLS, cells.shape), cells)
+    return "\n".join(";".join(map(str, row)) for row in [rng.choice(CELLS, columns + 1), *cells]).encode()
+
+
+@pytest.mark.filterwarnings("error")
+def test_fuzzed_files_give_a_result_or_a_message(read, clinic):
+    rng, samples, outcomes = np.random.default_rng(0), fuzz_samples(clinic), []
+    for trial in range(1500):
+        content = jumbled(rng) if trial % 2 else damaged(samples[trial % len(samples)], rng)
+        try:
+            data = read(content, **FUZZ_OPTIONS[rng.integers(len(FUZZ_OPTIONS))])
+        except InputError:
+            outcomes.append(False)
+        else:
+            assert set(data.y) == {-1, 1}
+            assert not np.isinf(data.features.numbers).any()
+            outcomes.append(True)
+    assert 100 < sum(outcomes) < 1400
