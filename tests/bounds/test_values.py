@@ -178,3 +178,12 @@ def test_with_no_bound_the_guarantee_says_why(draw, bounded):
     bound = bounded(draw(), "knn", stratify=True).guarantee.bound
     assert bound.status == "not_applicable"
     assert "stratifying off" in bound.reason
+
+
+@pytest.mark.parametrize("learner", ["logistic", "ridge", "linear_svm"])
+def test_a_linear_fit_lies_on_the_sphere_that_its_cover_assumes(draw, bounded, learner):
+    data = draw(dimensions=3)
+    lifted = np.column_stack([data.features.numbers, np.ones(len(data))])
+    lifted /= np.linalg.norm(lifted, axis=1, keepdims=True)
+    weights, residual = np.linalg.lstsq(lifted, bounded(data, learner).run.folds.final)[:2]
+    assert (np.linalg.norm(weights), residual[0]) == pytest.approx((1, 0))

@@ -71,14 +71,14 @@ CLASSES = {
         ClassEntry(
             "votes",
             "Votes of trees",
-            "votes of trees of depth {depth}",
+            "votes of depth-{depth} trees",
             (_DIMENSIONS, _DEPTH),
             lambda params: capacity.votes(capacity.trees(params["dimensions"], depth=params["depth"])),
         ),
         ClassEntry(
             "trees",
             "Decision trees",
-            "trees of {leaves:,} leaves",
+            "{leaves:,}-leaf trees",
             (_DIMENSIONS, _LEAVES),
             lambda params: capacity.trees(params["dimensions"], leaves=params["leaves"]),
         ),
