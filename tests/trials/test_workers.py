@@ -61,7 +61,7 @@ def expected():
     return figures(margincv.trial(DATA, workers=1, **OPTIONS))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster(tmp_path_factory):
     from distributed import Client
 
@@ -120,7 +120,9 @@ def test_many_callers_share_a_few_low_priority_processes():
     assert [result for result, _ in together] == [call(seed)[0] for seed in range(6)]
 
 
-def test_the_table_reaches_each_local_worker_once(tmp_path):
+@pytest.mark.parametrize("where", ["local", "cluster"])
+def test_the_table_reaches_each_worker_once(where, tmp_path, request):
+    scheduler = request.getfixturevalue("cluster")[0].scheduler.address if where == "cluster" else None
     log = tmp_path / "arrivals"
     log.touch()
 
@@ -134,7 +136,7 @@ def test_the_table_reaches_each_local_worker_once(tmp_path):
             print("chatter on stdout")
             return super().fit(X, y)
 
-    margincv.trial(DATA, learner=Logging(), trials=30, m=2, methods=["cv"])
+    margincv.trial(DATA, learner=Logging(), trials=30, m=2, methods=["cv"], scheduler=scheduler)
     arrivals = log.read_text().split()
     assert 1 <= len(arrivals) == len(set(arrivals))
 

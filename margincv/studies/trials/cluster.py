@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Importing this module needs the `cluster` extra."""
 
+import asyncio
 import pickle
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -9,6 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.utils import silence_logging_cmgr
 
 from margincv.errors import InputError
 from margincv.studies.trials.local import worker_lost
@@ -45,13 +47,20 @@ class ClusterWorkers:
         return 2 * max(1, int(sum(self.client.nthreads().values())))
 
     def submit(self, indices: list[int]) -> Future[list[Outcome]]:
-        future: Future[list[Outcome]] = self.client.get_executor(pure=False).submit(_run, self.plugin, indices)
-        return future
+        task = self.client.submit(_run, self.plugin, indices, pure=False)
+        # Dask's own executor would print a traceback for each result that is on its way when the run stops.
+        return asyncio.run_coroutine_threadsafe(_outcomes(task), self.client.loop.asyncio_loop)
+
+
+async def _outcomes(task: Any) -> list[Outcome]:
+    outcomes: list[Outcome] = await task
+    return outcomes
 
 
 @contextmanager
 def cluster_workers(payload: bytes, address: str) -> Iterator[ClusterWorkers]:
-    with _connect(address) as client:
+    # Dask logs tracebacks of its own when a run is cut short; what matters is raised.
+    with silence_logging_cmgr("critical"), _connect(address) as client:
         plugin = f"margincv-{uuid4()}"
         _await_a_worker(client, address)
         try:
