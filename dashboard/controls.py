@@ -24,20 +24,23 @@ def control(
     value = state.get(parameter, key)
     bound = partial(_bound, parameter, key, prefix="twin" if twin else "control")
     if parameter.kind is bool:
-        st.toggle(parameter.label, **bound(value))
+        st.toggle(parameter.label, value, **bound(value))
     elif parameter.choices:
         # Streamlit takes None for "nothing selected".
         labels = ({"none": parameter.unset} if parameter.unset else {}) | dict(parameter.choices)
-        st.selectbox(parameter.label, list(labels), format_func=labels.__getitem__, **bound(value or "none"))
+        ids, id = list(labels), "none" if value is None else value
+        st.selectbox(parameter.label, ids, ids.index(id), labels.__getitem__, **bound(id))
     elif parameter.kind is str:
-        st.text_input(parameter.label, **bound(value))
+        st.text_input(parameter.label, value, **bound(value))
     elif len(steps := _steps(parameter, value)) > 1:
         text = partial(_step_label, parameter, show or step_text)
-        st.select_slider(parameter.label, steps, format_func=text, **bound(_step(value)))
-    elif parameter.kind is int:
-        st.number_input(parameter.label, step=1, **bound(value))
+        st.select_slider(parameter.label, steps, _step(value), text, **bound(_step(value)))
     else:
-        st.number_input(parameter.label, step=1.0, format="%g", **bound(None if value is None else float(value)))
+        whole = parameter.kind is int
+        shown = value if whole or value is None else float(value)
+        st.number_input(
+            parameter.label, value=shown, step=1 if whole else 1.0, format="%d" if whole else "%g", **bound(shown)
+        )
     return value
 
 
@@ -45,7 +48,7 @@ def switch(parameter: Parameter, key: str | None = None) -> Any:
     """A few choices, all in view. Their labels are Markdown."""
     key = key or parameter.name
     value = state.get(parameter, key)
-    options: dict[str, Any] = {"format_func": parameter.choices.__getitem__, "required": True}
+    options: dict[str, Any] = {"format_func": parameter.choices.__getitem__, "required": True, "default": value}
     st.segmented_control(parameter.label, list(parameter.choices), **options, **_bound(parameter, key, value))
     return value
 
@@ -60,7 +63,7 @@ def several(parameter: Parameter, key: str | None = None) -> list[str]:
         state.put({key: ",".join(ids)})
         state.get(replace(parameter, choices={}), key)
     bound = _bound(parameter, key, ids, lambda chosen: ",".join(chosen) or ",")
-    st.multiselect(parameter.label, list(parameter.choices), format_func=parameter.choices.__getitem__, **bound)
+    st.multiselect(parameter.label, list(parameter.choices), ids, parameter.choices.__getitem__, **bound)
     return ids
 
 
@@ -111,9 +114,12 @@ def _bound(
     stored: Callable[[Any], object] | None = None,
     prefix: str = "control",
 ) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and write its changes under `key`."""
+    """The arguments that make a widget show `value` and write its changes under `key`.
+
+    A widget that is new on a page starts from its own default, so callers pass `value` as that too.
+    """
     widget = f"{prefix}:{key}"
-    if widget not in st.session_state or st.session_state[widget] != value:
+    if st.session_state.get(widget, value) != value:
         st.session_state[widget] = value
 
     def store() -> None:

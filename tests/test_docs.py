@@ -40,7 +40,7 @@ def run_line(words, monkeypatch):
                 assert main(rest) == 0
         case ["python", "-m", module, *_] if module.startswith("benchmarks."):
             monkeypatch.setattr(sys, "argv", [module, *words[3:], "--help"])
-            with pytest.raises(SystemExit, match="^0$"):
+            with pytest.raises(SystemExit, match=r"^0$"):
                 runpy.run_module(module, run_name="__main__")
         case _:
             # Installing and serving are the browser and cluster tests' work.

@@ -1,6 +1,7 @@
 """The `margincv` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
 
 import os
+import runpy
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from margincv.errors import InputError
+from margincv.paths import APP_ROOT
 
 COMMANDS = {
     "evaluate": "estimate and bound one learner's error",
@@ -67,11 +69,9 @@ def parse(argv: Sequence[str]) -> Namespace:
 
 
 def _open_dashboard(args: Namespace) -> None:
-    from streamlit.web import cli
-
-    from margincv.paths import APP_ROOT
-
     hosts = ["localhost", "127.0.0.1", *args.allow_host] if args.allow_host else []
     chosen = {"port": args.port, "address": args.address, "headless": args.no_browser or None}
     options = [f"--server.{name}={value}" for name, value in chosen.items() if value is not None]
-    cli.main(["run", str(APP_ROOT / "app.py"), *options, *(f"--server.allowedHosts={host}" for host in hosts)])
+    options += [f"--server.allowedHosts={host}" for host in hosts]
+    sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *options]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -25,7 +25,7 @@ def visit(page, address):
     page.locator(".sentence").or_(run).first.wait_for()
     if not page.locator(".sentence").count():
         run.click()
-    page.get_by_text("Download the report").wait_for()
+    page.get_by_role("button", name="Download the report").wait_for()
     settle(page)
 
 
@@ -64,6 +64,7 @@ def test_settings_are_kept_from_page_to_page_and_a_point_opens_on_compare(page, 
     visit(page, f"{server}/?data=sonar&learner=ridge")
     page.get_by_role("link", name="Trade-offs").click()
     wait_for_link(page, "sweep.over=m")
+    assert page.get_by_role("combobox", name="Learner").input_value().startswith("Ridge")
     point = page.locator(".js-plotly-plot").first.locator(".point").nth(1)
     point.hover(force=True)
     page.locator(".hovertext").wait_for()
@@ -95,7 +96,7 @@ def test_a_page_s_link_snippets_and_report_give_its_figures(name, page, server, 
     assert answer in capsys.readouterr().out
 
     with page.expect_download() as download:
-        page.get_by_text("Download the report").click()
+        page.get_by_role("button", name="Download the report").click()
     download.value.save_as(tmp_path / "report.html")
     offline, outside = new_page(browser, offline=True)
     offline.goto((tmp_path / "report.html").as_uri())
