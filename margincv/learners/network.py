@@ -158,7 +158,7 @@ def project(units: Array, limit: float) -> Array:
 
 def _seconds(rows: int, columns: int, params: Params) -> float:
     hidden, inner = int(params["hidden"]), int(params["layers"]) - 1
-    return 2e-3 + rows * (1e-6 + 1e-7 * columns + inner * hidden * (1.5e-6 + 2e-8 * (columns + hidden)))
+    return 2e-3 + rows * (2e-6 + 4e-7 * columns + inner * hidden * (2.5e-6 + 2e-8 * (columns + hidden)))
 
 
 SIGMOID_NET = Learner(

@@ -3,7 +3,13 @@
 from margincv.learners.base import Learner
 from margincv.learners.classes import Kernel
 from margincv.learners.separate import on_demand
-from margincv.parameters import Parameter
+from margincv.parameters import Parameter, Params
+
+
+def _seconds(rows: int, columns: int, params: Params) -> float:
+    effort = 10 if params["hard_margin"] or params["C"] > 100 else 1
+    return 2e-4 + effort * rows * (6e-7 + 2e-11 * rows * (columns + 25))
+
 
 RBF_SVM = Learner(
     id="rbf_svm",
@@ -21,9 +27,9 @@ RBF_SVM = Learner(
         Parameter("hard_margin", "Hard margin", "Allow no training error at all; C is then ignored.", False, bool),
     ),
     trainer=on_demand(f"{__name__}.trainer:SvmTrainer"),
-    seconds=lambda rows, columns, params: 1e-3 + 1e-9 * rows**2 * (columns + 10),
+    seconds=_seconds,
     function_class=lambda params: Kernel(),
     separating=({"hard_margin": True}, *({"hard_margin": True, "gamma": gamma} for gamma in (10.0, 1000.0))),
-    max_rows=20_000,
+    max_rows=50_000,
     compresses=True,
 )  # fmt: skip

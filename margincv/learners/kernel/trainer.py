@@ -61,12 +61,11 @@ class SvmTrainer(SeparateTrainer):
         converged = dual.solve()
         if self._hard and not converged:
             outcome = (
-                "the solver's work limit came first" if dual.exhausted else f"any margin is below {LEAST_MARGIN:.5f}"
+                "no boundary that separates the two classes was found within the solver's work limit"
+                if dual.exhausted
+                else f"this kernel cannot separate the two classes (any margin is below {LEAST_MARGIN:.5f})"
             )
-            raise InputError(
-                f"hard_margin is true, but this kernel cannot separate the two classes ({outcome}); "
-                "turn hard_margin off, or raise the kernel's gamma."
-            )
+            raise InputError(f"hard_margin is true, but {outcome}; turn hard_margin off, or raise the kernel's gamma.")
         return dual, converged
 
     def _from_whole(self, space: _Space, counts: Floats) -> Dual:

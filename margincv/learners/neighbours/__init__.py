@@ -2,7 +2,14 @@
 
 from margincv.learners.base import Learner
 from margincv.learners.separate import on_demand
-from margincv.parameters import Parameter
+from margincv.parameters import Parameter, Params
+
+
+def _seconds(rows: int, columns: int, params: Params) -> float:
+    """A fit's own work, and a tenth of the search that all fits share."""
+    searched = min(rows, 50 * 2 ** min(columns, 20))
+    return float(2e-4 + rows * (params["n_neighbors"] * (7e-8 + 2e-9 * columns) + 2e-12 * searched * (columns + 50)))
+
 
 KNN = Learner(
     id="knn",
@@ -19,7 +26,7 @@ KNN = Learner(
         ),
     ),
     trainer=on_demand(f"{__name__}.trainer:NeighbourTrainer"),
-    seconds=lambda rows, columns, params: 2e-3 + 1e-10 * rows**2 * (columns + 10),
+    seconds=_seconds,
     separating=({"n_neighbors": 1},),
     max_rows=200_000,
 )  # fmt: skip
