@@ -35,7 +35,7 @@ def test_the_sidebars_settings_carry_over(open_page, page_text):
 def test_the_tolerance_changes_the_verdict(open_page, page_text):
     app = open_page("learners", {"data": "breast_cancer", "learners.chosen": "logistic,linear_svm"})
     assert "can't tell" in page_text(app)
-    app.select_slider(key="control:learners.tolerance").set_value(0.05).run()
+    app.select_slider(key="control:learners.tolerance").set_value("5 points").run()
     assert "is practically the same as" in page_text(app)
 
 
