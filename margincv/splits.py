@@ -47,6 +47,11 @@ class TrainingSets:
     def __len__(self) -> int:
         return len(self.splits)
 
+    @cached_property
+    def singles(self) -> bool:
+        """Whether no set leaves out more than one row."""
+        return self.complements and bool(self.test_sizes.max() <= 1)
+
     @property
     def thin(self) -> bool:
         """Whether each set leaves out so few rows that visiting those beats visiting all."""

@@ -85,6 +85,7 @@ GROUPS = (
             Shape(100, 2),
             Shape(100, 10, m=3),
             Shape(300, 2, scale="fixed"),
+            Shape(300, 100),
             Shape(500, 30),
             Shape(500, 30, kind="clean"),
             Shape(1000, 20, kind="mixed"),

@@ -25,6 +25,9 @@ from margincv.splits import WHOLE, Split
 T = TypeVar("T", bound=cache.Measured)
 Part = TypeVar("Part")
 
+# Seconds of work below which threads cost more than they save.
+_WORTH_THREADS = 0.01
+
 
 class Fitter:
     """One learner on one table. Batches share its trainer, and no batch is fitted twice."""
@@ -48,9 +51,18 @@ class Fitter:
         self._set_up: Trainer | None = None
         self._check_data()
 
-    def seconds(self, fits: int) -> float:
-        """A rough time for this many fits."""
-        return fits * self.learner.seconds(len(self.data), self.design.width, self.params)
+    def seconds(self, fits: int, m: int | None = None) -> float:
+        """A rough time for this many fits. More fits than rows are taken to include leave-one-out.
+
+        Those cost less if `m` shows that they are not the folds, whose training margins are needed too.
+        """
+        rows, columns = len(self.data), self.design.width
+        each = self.learner.seconds(rows, columns, self.params)
+        if fits < rows or not self.learner.left_out_seconds:
+            return fits * each
+        left_out = self.learner.left_out_seconds(rows, columns, self.params)
+        margins = rows * (5e-9 + 2e-10 * columns) if m in (None, rows) else 0
+        return (fits - rows) * each + rows * (left_out + margins)
 
     def held_out(self, splits: Sequence[Split]) -> HeldOutScores:
         """Fit on each training set and score its test rows."""
@@ -129,10 +141,16 @@ class Fitter:
             trainer = self._trainer
             workers.run(
                 lambda places: measure(places, trainer.fit([splits[place] for place in places])),
-                _even_batches(ordinary, trainer.batch_size),
+                _even_batches(ordinary, self._batch_count(len(ordinary))),
                 keep,
                 threaded=trainer.threaded,
             )
+
+    def _batch_count(self, fits: int) -> int:
+        """Even, where threads help, so that two cores share the work; never tied to the number of threads."""
+        count = -(-fits // self._trainer.batch_size)
+        shared = self._trainer.threaded and self.seconds(fits) > _WORTH_THREADS
+        return min(fits, count + count % 2) if shared else count
 
 
 def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:
@@ -150,8 +168,7 @@ def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:
     return signs
 
 
-def _even_batches(places: list[int], limit: int) -> list[list[int]]:
-    count = -(-len(places) // limit)
+def _even_batches(places: list[int], count: int) -> list[list[int]]:
     return [places[len(places) * batch // count : len(places) * (batch + 1) // count] for batch in range(count)]
 
 

@@ -58,6 +58,7 @@ class Learner:
 
     `trainer` takes the design, the checked parameters and the seed. It raises `InputError` if the learner
     cannot use the table. `seconds` is a rough time for one fit, given rows, coded columns and parameters.
+    `left_out_seconds` is the same for a leave-one-out fit, if those cost much less.
     `separating` lists changes of parameters, gentlest first, that drive the training error toward zero.
     """
 
@@ -67,6 +68,7 @@ class Learner:
     parameters: tuple[Parameter, ...]
     trainer: Callable[[Design, Params, int], Trainer]
     seconds: Callable[[int, int, Params], float]
+    left_out_seconds: Callable[[int, int, Params], float] | None = None
     function_class: Callable[[Params], FunctionClass | None] = lambda params: None
     separating: tuple[Params, ...] = ()
     max_rows: int | None = None

@@ -129,4 +129,4 @@ def _observed_levels(column: pd.Categorical) -> tuple[str | None, ...]:
 def _level_codes(column: pd.Categorical, levels: tuple[str | None, ...]) -> Indices:
     place = {level: index for index, level in enumerate(levels)}
     # An empty cell has code −1, and so reads the last entry.
-    return np.array([place.get(level, -1) for level in (*column.categories.tolist(), None)])[column.codes]
+    return np.array([place.get(level, -1) for level in (*column.categories.tolist(), None)], np.intp).take(column.codes)

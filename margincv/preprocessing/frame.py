@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -27,9 +28,6 @@ class Sums:
     plain: Floats
     squares: Floats
 
-    def __getitem__(self, index: int) -> "Sums":
-        return Sums(self.plain[index], self.squares[index])
-
 
 @dataclass(frozen=True)
 class Moments:
@@ -51,9 +49,9 @@ class Frame:
 
     def __init__(self, coded: Floats, numeric: int, imputed: Indices, origin: Floats) -> None:
         self.coded, self.numeric, self.imputed = coded, numeric, imputed
-        rows, self.width = coded.shape
+        self.width: int = coded.shape[1]
         self.origin = np.concatenate([origin, np.zeros(self.width - numeric)])
-        self.matrix = np.empty((rows, self.width + 1 + len(imputed)))
+        self.matrix = np.empty((len(coded), self.width + 1 + len(imputed)))
         for block in blocks(*self.matrix.shape):
             self._place(coded[block], self.matrix[block])
 
@@ -69,7 +67,7 @@ class Frame:
     def sums(self, weights: Floats, classes: Flags | None = None) -> Sums:
         """With `classes`, a row of flags for each, the result has a leading axis for the class."""
         shape = (len(weights),) if classes is None else (len(classes), len(weights))
-        count, columns = int(np.prod(shape)), self.matrix.shape[1]
+        count, columns = prod(shape), self.matrix.shape[1]
         plain, squares = np.zeros((count, columns)), np.zeros((count, columns))
         for block in blocks(len(self.matrix), max(columns, count)):
             rows, share = self.matrix[block], weights[:, block]
@@ -87,7 +85,7 @@ class Frame:
         mean = totals / np.maximum(present, 1)
         explained = totals * mean
         scatter = sums.squares[:, :width] - explained
-        stray = (scatter * _FAR**2 < explained)[:, : self.numeric].any(axis=1)
+        stray = np.asarray((scatter * _FAR**2 < explained)[:, : self.numeric].any(axis=1))
         variance = scatter / count
         # As in scikit-learn, a spread within the rounding error of the mean is no spread.
         variance[variance <= np.square(count * np.finfo(float).eps * (mean + self.origin))] = 0

@@ -2,6 +2,7 @@
 
 from margincv.learners.base import Learner, Trainer
 from margincv.learners.classes import Linear
+from margincv.learners.linear import costs
 from margincv.learners.linear.batch import SharingTrainer
 from margincv.learners.linear.bayes import BayesModels
 from margincv.learners.linear.hard_margin import HardMarginSolver
@@ -13,12 +14,12 @@ from margincv.preprocessing import Design
 
 _POWERS = (0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100, 1000, 10_000, 1_000_000)
 _C = Parameter(
-    "C", "Cost of errors (C)", "Higher values fit the training rows more closely.", 1.0, float, 1e-12, 1e12,
+    "C", "Cost of errors (C)", "Higher values fit the training rows more closely.", 1.0, float, 1e-9, 1e10,
     steps=_POWERS,
 )  # fmt: skip
 _ALPHA = Parameter(
     "alpha", "Penalty (α)", "Higher values shrink the weights, and fit the training rows less closely.", 1.0,
-    float, 1e-12, 1e12, steps=_POWERS[:-1],
+    float, 1e-6, 1e12, steps=_POWERS[:-1],
 )  # fmt: skip
 _HARD_MARGIN = Parameter(
     "hard_margin", "Hard margin", "Allow no training error at all; the classes must be separable.", False, bool
@@ -54,7 +55,8 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         help="A straight boundary that makes the training labels as likely as it can.",
         parameters=(_C,),
         trainer=_logistic,
-        seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
+        seconds=costs.newton,
+        left_out_seconds=costs.newton_left_out,
         function_class=lambda params: Linear(),
         separating=({"C": 100.0}, {"C": 1e4}, {"C": 1e6}, {"C": 1e9}),
     ),
@@ -64,7 +66,8 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         help="A straight boundary from a least-squares fit to the labels.",
         parameters=(_ALPHA,),
         trainer=_ridge,
-        seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
+        seconds=costs.ridge,
+        left_out_seconds=costs.ridge_left_out,
         function_class=lambda params: Linear(),
         separating=({"alpha": 0.001},),
     ),
@@ -74,7 +77,8 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         help="A straight boundary kept as far from both classes as it can be.",
         parameters=(_C, _HARD_MARGIN),
         trainer=_svm,
-        seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
+        seconds=costs.newton,
+        left_out_seconds=costs.newton_left_out,
         function_class=lambda params: Linear(),
         separating=({"hard_margin": True},),
         compresses=True,
@@ -85,6 +89,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         help="One bell curve for each class and column, with the columns taken as independent.",
         parameters=(_SMOOTHING,),
         trainer=_bayes,
-        seconds=lambda rows, columns, params: 1e-4 + 1e-8 * rows * columns,
+        seconds=costs.bayes,
+        left_out_seconds=costs.bayes_left_out,
     ),
 )

@@ -10,11 +10,13 @@ from margincv.arrays import Flags, Floats
 from margincv.data.features import Features
 from margincv.learners.base import Models, Trainer
 from margincv.preprocessing import Design
-from margincv.preprocessing.frame import Frame, Sums
+from margincv.preprocessing.frame import Frame, Sums, blocks
 from margincv.splits import WHOLE, Split, TrainingSets
 
 # Subtracting a part from a total is imprecise if less than this share is left.
 LEAST_REMAINDER = 1e-4
+# In a table of this many cells, one fit's matrix products outweigh a turn of a Python loop.
+_WORTH_A_LOOP = 60_000
 
 
 class Table:
@@ -23,35 +25,36 @@ class Table:
     def __init__(self, design: Design, frame: Frame, anchor: Split = WHOLE) -> None:
         self.design, self.frame, self.anchor, self.y = design, frame, anchor, design.data.y
         self.classes = np.array([self.y < 0, self.y > 0])
-        # Wide tables are solved in the dual, with a matrix of rows by rows.
-        self.wide = design.width > 1.25 * len(self.y)
 
     @cached_property
     def totals(self) -> Sums:
         return self.frame.sums(np.ones((1, len(self.y))), self.classes)
 
     def class_sums(self, sets: TrainingSets) -> Sums:
-        if not sets.thin:
+        """The totals less each set's test rows, where that is quicker than a product with the sets' weights."""
+        few = sets.complements and 6 * len(sets.test_rows) <= len(sets) * sets.n
+        if not (few and (sets.singles or self.frame.matrix.size > _WORTH_A_LOOP)):
             return self.frame.sums(sets.weights, self.classes)
-        totals = self.totals
-        if not len(sets.test_rows):
-            return Sums(totals.plain.repeat(len(sets), axis=1), totals.squares.repeat(len(sets), axis=1))
-        left_out = self.frame.matrix[sets.test_rows] * self.classes[:, sets.test_rows, None]
-        sums = Sums(totals.plain - _by_fit(left_out, sets), totals.squares - _by_fit(np.square(left_out), sets))
+        totals, left_out = self.totals, self._test_sums(sets)
+        sums = Sums(totals.plain - left_out.plain, totals.squares - left_out.squares)
         spoilt = (sums.squares < LEAST_REMAINDER * totals.squares)[..., : self.frame.numeric].any(axis=(0, 2))
         if spoilt.any():
             direct = self.frame.sums(sets.take(np.flatnonzero(spoilt)).weights, self.classes)
             sums.plain[:, spoilt], sums.squares[:, spoilt] = direct.plain, direct.squares
         return sums
 
-
-def _by_fit(values: Floats, sets: TrainingSets) -> Floats:
-    """Add up each fit's test rows, which run along the second axis."""
-    sums, tested = np.zeros((len(values), len(sets), values.shape[2])), sets.test_sizes > 0
-    if sets.test_sizes.max() > 1:
-        values = np.add.reduceat(values, (sets.test_sizes.cumsum() - sets.test_sizes)[tested], axis=1)
-    sums[:, tested] = values
-    return sums
+    def _test_sums(self, sets: TrainingSets) -> Sums:
+        matrix = self.frame.matrix
+        plain, squares = np.zeros((2, 2, len(sets), matrix.shape[1]))
+        if sets.singles:
+            plain[:, sets.test_fits] = matrix[sets.test_rows] * self.classes[:, sets.test_rows, None]
+            return Sums(plain, np.square(plain, out=squares))
+        for fit, (test, _) in enumerate(sets.splits):
+            for block in blocks(len(test), matrix.shape[1]):
+                rows, classes = matrix.take(test[block], axis=0), self.classes.take(test[block], axis=1) * 1.0
+                plain[:, fit] += classes @ rows
+                squares[:, fit] += classes @ np.square(rows, out=rows)
+        return Sums(plain, squares)
 
 
 class Batch:
@@ -98,7 +101,9 @@ class SharingTrainer(Trainer):
         if not stray.any():
             return self._solve(batch)
         near = [split for split, far in zip(splits, stray, strict=True) if not far]
-        parts = [self._fit_alone(splits[fit]) for fit in np.flatnonzero(stray)] + ([self.fit(near)] if near else [])
+        parts = [self._fit_alone(splits[fit]) for fit in np.flatnonzero(stray).tolist()] + (
+            [self.fit(near)] if near else []
+        )
         return _Joined(splits, parts, np.argsort(np.argsort(~stray, kind="stable")).tolist())
 
     def _fit_alone(self, split: Split) -> Models:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from margincv import progress
 from margincv.arrays import Flags, Floats
 from margincv.learners.linear.hessians import Inverse, Secant, invert_hessians
 from margincv.learners.linear.line import Line
@@ -11,7 +12,7 @@ from margincv.learners.linear.objective import Objective
 
 _MOST_STEPS = 1000
 # The gain that a further step promises, as a share of the objective.
-_TOLERANCE = 1e-13
+_TOLERANCE = 1e-11
 # The distance to the optimum, as a share of the coefficients, that must be proved if the Hessian is borrowed.
 _PROVED = 1e-4
 # A step is cut short if the objective ends up rising at more than this share of its first rate of fall.
@@ -50,6 +51,8 @@ class Descent:
         return self._minimum
 
     def _restart(self, borrowed: tuple[Inverse, Floats] | None = None) -> None:
+        # Lets a long fit be stopped.
+        progress.report(0)
         objective = self._objective
         inverse, factors = borrowed or (invert_hessians(objective, self._parameters), None)
         self._exact = None if borrowed else inverse
@@ -77,6 +80,7 @@ class Descent:
     def _drop_converged(self) -> None:
         kept = self._open
         self._objective, self._fits, self._open = self._objective.take(kept), self._fits[kept], kept[kept]
+        self._size = self._size[kept]
         self._parameters, self._gradient, self._step = self._parameters[kept], self._gradient[kept], self._step[kept]
         self._secant.keep(kept)
 
@@ -101,9 +105,9 @@ class Descent:
 
 
 def _patience(objective: Objective) -> int:
-    """How many BFGS steps take as long as new Hessians. The costs are nanoseconds, but only their ratio matters."""
-    fits, (rows, columns) = len(objective.weights), objective.table.frame.matrix.shape
+    """How many BFGS steps to try before new Hessians. The costs are nanoseconds, but only their ratio matters."""
+    fits, (rows, columns) = len(objective.weights), objective.frame.matrix.shape
     short = min(rows, columns)
-    step = 60_000 + rows * (0.3 * columns + fits * (2.5 + 0.06 * columns))
-    hessians = fits * (rows * (5 + columns * (0.5 + 0.03 * short)) + short**2 * (15 + 0.08 * short))
-    return min(int(2 * hessians / step), 60)
+    step = 60_000 + rows * 0.5 * columns + fits * (rows * (2.5 + 0.15 * columns) + 30 * columns)
+    hessians = fits * (5000 + rows * (5 + columns * (0.9 + 0.02 * short)) + short**2 * (10 + 0.04 * short))
+    return min(int(objective.loss.patience * hessians / step) + 1, 60)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from margincv.arrays import Flags, Floats
-from margincv.learners.linear.matrices import add_to_diagonals, times, weighted_grams
+from margincv.learners.linear.matrices import add_to_diagonals, is_wide, times, weighted_grams
 from margincv.learners.linear.objective import Objective
 from margincv.preprocessing.frame import blocks
 
@@ -28,33 +28,35 @@ class Primal:
 class Dual:
     """Woodbury's identity, in coordinates in which the penalty is the identity matrix."""
 
+    rows: Floats
     roots: Floats
     centre: Floats
     scale: Floats
 
     def __call__(self, gradient: Floats) -> Floats:
         own = (gradient - self.centre * gradient[:, -1:]) * self.scale
-        own -= times(self.roots.mT, times(self.roots, own))
+        own -= times(self.rows.mT, times(self.roots.mT, times(self.roots, times(self.rows, own))))
         own *= self.scale
         own[:, -1] -= np.vecdot(own, self.centre)
         return own
 
     def take(self, fits: Flags) -> "Dual":
-        return self if len(self.roots) == 1 else Dual(self.roots[fits], self.centre[fits], self.scale[fits])
+        parts = (self.rows, self.roots, self.centre, self.scale)
+        return self if len(self.rows) == 1 else Dual(*(part[fits] for part in parts))
 
 
 Inverse = Primal | Dual
 
 
 def invert_hessians(objective: Objective, parameters: Floats) -> Inverse:
-    return _dual(objective, parameters) if objective.table.wide else _primal(objective, parameters)
+    return _dual(objective, parameters) if is_wide(objective.frame) else _primal(objective, parameters)
 
 
 def _primal(objective: Objective, parameters: Floats) -> Primal:
-    frame, intercept = objective.table.frame, objective.intercept
+    frame, intercept = objective.frame, objective.intercept
     rows, columns = frame.matrix.shape
     hessians = np.zeros((len(parameters), columns, columns))
-    for block in blocks(rows, max(1, columns * min(len(parameters), columns) // 4)):
+    for block in blocks(rows, max(len(parameters), min(columns, 32))):
         hessians += weighted_grams(frame.matrix[block], objective.curvatures(parameters, block))
     hessians = frame.fill_in_products(hessians, objective.fill)
     if objective.loss.penalises_intercept:
@@ -63,11 +65,11 @@ def _primal(objective: Objective, parameters: Floats) -> Primal:
         hessians *= objective.free[:, :, None] * objective.free[:, None]
     add_to_diagonals(hessians, objective.stiffness)
     hessians[:, -1, -1] += _LEAST_CURVATURE
-    return Primal(np.linalg.inv(hessians))
+    return Primal(np.asarray(np.linalg.inv(hessians)))
 
 
 def _dual(objective: Objective, parameters: Floats) -> Dual:
-    frame, curvatures = objective.table.frame, objective.curvatures(parameters)
+    frame, curvatures = objective.frame, objective.curvatures(parameters)
     rows = frame.fill_in(np.broadcast_to(frame.matrix, (len(parameters), *frame.matrix.shape)), objective.fill[:, None])
     scale = objective.gain * objective.free / np.sqrt(objective.penalty)
     if objective.loss.penalises_intercept:
@@ -83,7 +85,7 @@ def _dual(objective: Objective, parameters: Floats) -> Dual:
     rows[..., -1] *= objective.loss.penalises_intercept
     kernels = rows @ rows.mT
     add_to_diagonals(kernels, 1.0)
-    return Dual(np.linalg.inv(np.linalg.cholesky(kernels)) @ rows, centre, scale)
+    return Dual(rows, np.asarray(np.linalg.inv(np.linalg.cholesky(kernels))), centre, scale)
 
 
 class Secant:
@@ -104,13 +106,13 @@ class Secant:
     def learn(self, move: Floats, change: Floats, old_product: Floats, gradient: Floats) -> Floats:
         """Take in a move and the change of gradient that it brought; return the product with the new gradient."""
         product = self(gradient)
-        predicted, bend = product - old_product, np.vecdot(move, change, keepdims=True)
+        predicted, bend = product - old_product, np.vecdot(move, change)[:, None]
         bend[bend <= 0] = np.inf
-        partner = (move * (0.5 + 0.5 * np.vecdot(change, predicted, keepdims=True) / bend) - predicted) / bend
+        partner = (move * (0.5 + 0.5 * np.vecdot(change, predicted)[:, None] / bend) - predicted) / bend
         self._pairs[:, 2 * self.age], self._pairs[:, 2 * self.age + 1] = move, partner
         self.age += 1
-        product += move * np.vecdot(partner, gradient, keepdims=True)
-        product += partner * np.vecdot(move, gradient, keepdims=True)
+        product += move * np.vecdot(partner, gradient)[:, None]
+        product += partner * np.vecdot(move, gradient)[:, None]
         return product
 
     def keep(self, fits: Flags) -> None:

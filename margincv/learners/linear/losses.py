@@ -13,12 +13,14 @@ class Loss:
     """A fit minimises Σ loss + `penalty`·‖w‖²/(2C).
 
     `pull` is minus the loss's slope, times the given weights, and overwrites the margins.
+    A Hessian is used until the steps taken with it have cost `patience` times as much as a new one.
     """
 
     pull: Callable[[Floats, Floats], Floats]
     curvature: Callable[[Floats], Floats]
     penalty: float
     penalises_intercept: bool
+    patience: float
 
 
 def _logistic_pull(margins: Floats, weights: Floats) -> Floats:
@@ -39,6 +41,8 @@ def _hinge_pull(margins: Floats, weights: Floats) -> Floats:
     return np.multiply(margins, weights, out=margins)
 
 
-LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False)
+LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False, patience=3.5)
 # Half the squared hinge, so the penalty is halved with it.
-SQUARED_HINGE = Loss(_hinge_pull, lambda margins: (margins < 1) * 1.0, penalty=0.5, penalises_intercept=True)
+SQUARED_HINGE = Loss(
+    _hinge_pull, lambda margins: (margins < 1).astype(np.float64), penalty=0.5, penalises_intercept=True, patience=1
+)

@@ -3,10 +3,15 @@
 import numpy as np
 
 from margincv.arrays import Floats, Indices
-from margincv.preprocessing.frame import blocks
+from margincv.preprocessing.frame import Frame, blocks
 
 # Keeps collinear columns solvable when the penalty is lost in rounding.
 _JITTER = 1e-14
+
+
+def is_wide(frame: Frame) -> bool:
+    """Wide tables are solved in the dual, with matrices of rows by rows."""
+    return frame.width > 1.25 * len(frame.matrix)
 
 
 def add_to_diagonals(matrices: Floats, penalty: Floats | float) -> None:
@@ -26,11 +31,19 @@ def gram(matrix: Floats, rows: Indices) -> Floats:
 
 def weighted_grams(rows: Floats, weights: Floats) -> Floats:
     """Σ weight·x·xᵀ for each row of weights."""
-    columns = np.ascontiguousarray(rows.T)
-    if len(weights) > len(columns):
-        products = (columns[:, None] * columns).reshape(-1, len(rows))
-        return (weights @ products.T).reshape(len(weights), len(columns), -1)
-    return ((weights[:, None] * columns).reshape(-1, len(rows)) @ rows).reshape(len(weights), len(columns), -1)
+    fits, columns = len(weights), rows.shape[1]
+    if columns <= min(fits, 24):
+        by_column = np.ascontiguousarray(rows.T)
+        return (weights @ (by_column[:, None] * by_column).reshape(-1, len(rows)).T).reshape(fits, columns, columns)
+    return np.array([_weighted_gram(rows, own) for own in weights])
+
+
+def _weighted_gram(rows: Floats, weights: Floats) -> Floats:
+    if 3 * np.count_nonzero(weights) < 2 * len(weights):
+        counted = np.flatnonzero(weights)
+        rows, weights = rows.take(counted, axis=0), weights[counted]
+    scaled = rows * np.sqrt(weights)[:, None]
+    return scaled.T @ scaled
 
 
 def times(matrices: Floats, vectors: Floats) -> Floats:

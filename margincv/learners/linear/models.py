@@ -53,8 +53,9 @@ class FormModels(Models):
         rows, scores = self._frame.matrix[sets.test_rows], np.empty(len(sets.test_rows))
 
         def read(form: Form) -> Floats:
-            plain, squares = (part if part is None or len(part) == 1 else part[sets.test_fits] for part in form)
-            return np.asarray(np.vecdot(rows, plain if squares is None else plain + squares * rows))
+            fits = sets.test_fits if len(form.plain) > 1 else slice(None)
+            slopes = form.plain[fits] if form.squares is None else form.plain[fits] + form.squares[fits] * rows
+            return np.asarray(np.vecdot(rows, slopes))
 
         self._scores(read, scores)
         return sets.by_fit(scores)
@@ -114,4 +115,4 @@ class CosineModels(FormModels):
     def _scores(self, read: Reader, out: Floats) -> None:
         lengths, values = read(self._length), read(self._value)
         values /= np.sqrt(lengths, out=lengths)
-        values.clip(-1, 1, out=out)
+        np.maximum(np.minimum(values, 1, out=values), -1, out=out)

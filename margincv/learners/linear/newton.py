@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from margincv.arrays import Floats
+from margincv.arrays import Floats, Indices
 from margincv.learners.base import Models
 from margincv.learners.linear.batch import Batch, Table
 from margincv.learners.linear.descent import Descent
 from margincv.learners.linear.losses import SQUARED_HINGE, Loss
+from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.models import CosineModels
 from margincv.learners.linear.objective import Objective
 from margincv.scores import FitFacts
@@ -14,6 +15,8 @@ from margincv.scores import FitFacts
 # Rows with a margin up to this count as active, which allows for the solver's tolerance.
 ACTIVE_MARGIN = 1.01
 
+# A prime, so that it is unlikely to keep step with a pattern in the rows.
+_STRIDE = 17
 _FACTS = {converged: FitFacts(converged) for converged in (False, True)}
 
 
@@ -23,7 +26,7 @@ class NewtonSolver:
         batch = Batch(table, [table.anchor])
         objective = Objective.of(batch, loss, C)
         with _quietly():
-            descent = Descent(objective, np.zeros(objective.free.shape))
+            descent = _first_descent(objective)
             self._start, converged = descent.run()
             self._inverse = descent.inverse
         self._rows, self._coefficients = batch.sets.sizes[0], objective.coefficients(self._start)[0]
@@ -35,17 +38,31 @@ class NewtonSolver:
         coefficients, facts = np.tile(self._coefficients, (len(sets), 1)), [self._facts] * len(sets)
         if others.any():
             objective = objective if others.all() else objective.take(others)
-            # Curvature grows with the number of rows, unless it is mostly the penalty's.
-            factors = (self._rows / sets.sizes[others]) ** (not batch.table.wide)
             with _quietly():
-                if self._facts.converged:
-                    parameters, converged = Descent(objective, self._start, (self._inverse, factors)).run()
-                else:
-                    parameters, converged = Descent(objective, np.zeros(self._start.shape)).run()
+                parameters, converged = self._descent(objective, sets.sizes[others]).run()
             coefficients[others] = objective.coefficients(parameters)
             for fit, done in zip(np.flatnonzero(others).tolist(), converged.tolist(), strict=True):
                 facts[fit] = _FACTS[done]
         return CosineModels(batch, coefficients, facts)
+
+    def _descent(self, objective: Objective, sizes: Indices) -> Descent:
+        if not self._facts.converged:
+            return Descent(objective, np.zeros(self._start.shape))
+        if not is_wide(objective.frame):
+            return Descent(objective, self._start, (self._inverse, self._rows / sizes))
+        # Each row of a wide table has a direction to itself, in which the hinge's curvature dwarfs the penalty's.
+        borrowed = None if self._loss is SQUARED_HINGE else (self._inverse, np.ones(len(sizes)))
+        return Descent(objective, self._start, borrowed)
+
+
+def _first_descent(objective: Objective) -> Descent:
+    """A long table's early steps are taken on a sample, if that has plenty of both classes."""
+    sampled, enough = objective.weights[0, ::_STRIDE], max(400, 10 * objective.frame.width)
+    if min(np.count_nonzero(sampled > 0), np.count_nonzero(sampled < 0)) < enough:
+        return Descent(objective, np.zeros(objective.free.shape))
+    rough = _first_descent(objective.thinned(_STRIDE))
+    start, converged = rough.run()
+    return Descent(objective, start, (rough.inverse, np.ones(1))) if converged[0] else Descent(objective, 0 * start)
 
 
 def _quietly() -> np.errstate:

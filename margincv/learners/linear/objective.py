@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from margincv.arrays import Flags, Floats
-from margincv.learners.linear.batch import Batch, Table
+from margincv.learners.linear.batch import Batch
 from margincv.learners.linear.losses import Loss
-from margincv.preprocessing.frame import blocks
+from margincv.preprocessing.frame import Frame, blocks
 
 _BY_FIT = ("weights", "fill", "free", "gain", "intercept", "stiffness")
 
@@ -23,7 +23,8 @@ class Objective:
     On the preprocessed columns, w is the parameters over `gain`, and b their product with `intercept`.
     """
 
-    table: Table
+    frame: Frame
+    y: Floats
     loss: Loss
     penalty: float
     weights: Floats
@@ -45,10 +46,16 @@ class Objective:
         stiffness = penalty / np.square(gain)
         stiffness[:, -1] = 0
         weights = batch.sets.weights * batch.table.y
-        return cls(batch.table, loss, penalty, weights, batch.fill, free, gain, intercept, stiffness)
+        return cls(batch.frame, batch.table.y, loss, penalty, weights, batch.fill, free, gain, intercept, stiffness)
 
     def take(self, fits: Flags) -> "Objective":
         return replace(self, **{name: getattr(self, name)[fits] for name in _BY_FIT})
+
+    def thinned(self, stride: int) -> "Objective":
+        """Much the same objectives, from one row in `stride`."""
+        frame, rows = self.frame, slice(None, None, stride)
+        thin = Frame(frame.coded[rows], frame.numeric, frame.imputed, frame.origin[: frame.numeric])
+        return replace(self, frame=thin, y=self.y[rows].copy(), weights=self.weights[:, rows] * stride)
 
     def coefficients(self, parameters: Floats) -> Floats:
         """w and b."""
@@ -57,9 +64,8 @@ class Objective:
         return coefficients
 
     def margins(self, parameters: Floats, rows: slice = slice(None)) -> Floats:
-        frame = self.table.frame
-        margins = frame.spread(parameters, self.fill) @ frame.matrix[rows].T
-        margins *= self.table.y[rows]
+        margins = self.frame.spread(parameters, self.fill) @ self.frame.matrix[rows].T
+        margins *= self.y[rows]
         return margins
 
     def penalty_gradient(self, parameters: Floats) -> Floats:
@@ -70,7 +76,7 @@ class Objective:
 
     def gradient(self, parameters: Floats) -> tuple[Floats, Floats]:
         """Also the rows' total pull, which is of the size of the objective."""
-        frame, y = self.table.frame, self.table.y
+        frame, y = self.frame, self.y
         pulled, size = np.zeros((len(parameters), frame.matrix.shape[1])), np.zeros(len(parameters))
         for rows in blocks(len(y), max(len(parameters), frame.width // 4)):
             pulls = self.loss.pull(self.margins(parameters, rows), self.weights[:, rows])

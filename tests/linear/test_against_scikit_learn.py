@@ -1,0 +1,119 @@
+"""Shared work changes no answer: each fit agrees with scikit-learn's fit of the same training set alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import LinearSVC
+
+from margincv.data.given import as_dataset
+from margincv.fitting import Fitter
+from margincv.splits import WHOLE, Split, cut_folds
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning:margincv")
+
+PEERS = {
+    "logistic": lambda **params: LogisticRegression(solver="newton-cholesky", tol=1e-14, max_iter=1000, **params),
+    "ridge": lambda **params: RidgeClassifier(solver="svd", **params),
+    # Its primal solver stalls on a wide table when C is huge.
+    "linear_svm": lambda C=1: LinearSVC(dual="auto" if C > 1 else False, tol=1e-12, C=C, random_state=0),
+    "naive_bayes": GaussianNB,
+}
+
+
+def make_table(kind, rng, n=80):
+    X = rng.standard_normal((n, 120 if kind.startswith("wide") else 4))
+    y = X[:, 0] - X[:, 1] + (kind != "separable") * rng.standard_normal(n) > 0.3
+    frame = pd.DataFrame(X * rng.uniform(0.3, 3, X.shape[1]) + rng.standard_normal(X.shape[1])).add_prefix("x")
+    if kind == "constant":
+        frame = frame.assign(zero=0.0, tenth=0.1, once=5.0 * (np.arange(n) == 3), but_once=1.0 * (np.arange(n) != 0))
+    if kind == "collinear":
+        frame = frame.assign(copy=frame.x0, total=frame.x1 + frame.x2)
+    if kind == "offset":
+        frame = frame.assign(x0=frame.x0 + 1e8, x1=frame.x1 - 1e6)
+    if kind in ("missing", "wide_mixed"):
+        frame = frame.mask(rng.random(frame.shape) < 0.15)
+    if kind in ("levels", "wide_mixed"):
+        frame = frame.assign(site=rng.choice(["a", "b", "c"], n), rare=np.where(np.arange(n) < 2, "new", "old"))
+    return frame, y
+
+
+def make_splits(scheme, rng, n=80):
+    if scheme == "folds":
+        return [*map(Split, cut_folds(np.arange(n), 3)), WHOLE]
+    if scheme == "leave_one_out":
+        return [Split(np.array([row])) for row in (0, 3, 40)]
+    return [Split(np.setdiff1d(np.arange(n), draw), draw) for draw in rng.integers(n, size=(2, n))]
+
+
+def peer_values(frame, y, rows, model, scale):
+    """Decision values on the whole table, and what our scores divide them by."""
+    numeric = list(frame.select_dtypes("number"))
+    steps = [SimpleImputer(), *([StandardScaler()] if scale == "fold" else [])]
+    coder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    Z = (
+        make_column_transformer((make_pipeline(*steps), numeric), remainder=coder)
+        .fit(frame.iloc[rows])
+        .transform(frame)
+    )
+    model.fit(Z[rows], y[rows])
+    if isinstance(model, GaussianNB):
+        return np.tanh(np.diff(model.predict_joint_log_proba(Z))[:, 0] / 2), 1.0
+    norm = np.linalg.norm(np.append(model.coef_, model.intercept_))
+    return model.decision_function(Z), norm * np.sqrt(1 + (Z**2).sum(axis=1))
+
+
+def assert_agrees(frame, y, splits, learner, params, scale):
+    fitter = Fitter(as_dataset(frame, y), learner, params, scale=scale)
+    models = fitter.learner.trainer(fitter.design, fitter.params, 0).fit(splits)
+    table, held_out = models.score_table(), models.score_held_out()
+    assert all(facts.converged for facts in models.facts)
+    for fit, split in enumerate(splits):
+        expected, divisor = peer_values(frame, y, split.training_rows(len(y)), PEERS[learner](**params), scale)
+        np.testing.assert_allclose(table[fit] * divisor, expected, atol=1e-4, rtol=0)
+        np.testing.assert_allclose(models.score(fit, fitter.data.features), table[fit], atol=1e-6)
+        np.testing.assert_allclose(held_out[fit], table[fit, split.test], atol=1e-6)
+
+
+@pytest.mark.parametrize("learner", PEERS)
+@pytest.mark.parametrize(
+    "kind", ["separable", "constant", "collinear", "offset", "missing", "levels", "wide", "wide_mixed"]
+)
+def test_fits_agree(learner, kind):
+    rng = np.random.default_rng(0)
+    frame, y = make_table(kind, rng)
+    # Unscaled, the offset is more than scikit-learn's solvers can take; see the test of shifts.
+    for scale in ["fold"] if kind == "offset" else ["fold", "fixed"]:
+        assert_agrees(frame, y, make_splits("folds", rng) + make_splits("bootstrap", rng), learner, {}, scale)
+        assert_agrees(frame, y, make_splits("leave_one_out", rng), learner, {}, scale)
+
+
+@pytest.mark.parametrize(
+    ("learner", "params"),
+    [
+        ("logistic", {"C": 1e6}),
+        ("logistic", {"C": 1e-4}),
+        ("linear_svm", {"C": 1e6}),
+        ("linear_svm", {"C": 1e-4}),
+        ("ridge", {"alpha": 1e-6}),
+        ("naive_bayes", {"var_smoothing": 0.1}),
+    ],
+)
+@pytest.mark.parametrize("kind", ["separable", "collinear", "levels", "wide"])
+def test_fits_agree_at_extreme_parameters(learner, params, kind):
+    rng = np.random.default_rng(1)
+    frame, y = make_table(kind, rng)
+    for scheme in ("folds", "leave_one_out"):
+        assert_agrees(frame, y, make_splits(scheme, rng), learner, params, "fold")
+
+
+@pytest.mark.parametrize("learner", PEERS)
+def test_fits_agree_on_a_table_of_many_blocks(learner):
+    rng = np.random.default_rng(2)
+    frame, y = make_table("missing", rng, 20_000)
+    assert_agrees(frame, y, make_splits("folds", rng, 20_000), learner, {}, "fold")
