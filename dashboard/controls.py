@@ -32,9 +32,9 @@ def control(
         st.selectbox(parameter.label, ids, ids.index(id), labels.__getitem__, **bound(id))
     elif parameter.kind is str:
         st.text_input(parameter.label, value, **bound(value))
-    elif len(steps := _steps(parameter, value)) > 1:
-        text = partial(_step_label, parameter, show or step_text)
-        st.select_slider(parameter.label, steps, _step(value), text, **bound(_step(value)))
+    elif len(steps := _steps(parameter, value, show or step_text)) > 1:
+        current = next(label for label, step in steps.items() if step == value)
+        st.select_slider(parameter.label, list(steps), current, **bound(current, steps.__getitem__))
     else:
         whole = parameter.kind is int
         shown = value if whole or value is None else float(value)
@@ -91,20 +91,14 @@ def _listed(text: str) -> list[str]:
     return list(dict.fromkeys(id for id in text.split(",") if id))
 
 
-def _step(value: float | None) -> float:
-    """A slider's option. "Unset" is its far end, as in "no limit"."""
-    return float("inf") if value is None else float(value)
-
-
-def _steps(parameter: Parameter, value: float | None) -> list[float]:
+def _steps(parameter: Parameter, value: float | None, show: Callable[[Any], str]) -> dict[str, float | None]:
+    """A slider's values by label, a link's own value among them. "Unset" is the far end, as in "no limit"."""
     if not parameter.steps:
-        return []
+        return {}
     allowed = [step for step in parameter.steps if step is not None and parameter.low <= step <= parameter.high]
-    return sorted({*map(_step, allowed), _step(value), *([_step(None)] if parameter.unset else [])})
-
-
-def _step_label(parameter: Parameter, show: Callable[[Any], str], step: float) -> str:
-    return str(parameter.unset) if step == _step(None) else show(step)
+    numbers = {show(step): step for step in (*allowed, value) if step is not None}
+    ordered: dict[str, float | None] = dict(sorted(numbers.items(), key=lambda item: item[1]))
+    return ordered | ({parameter.unset: None} if parameter.unset else {})
 
 
 def _bound(
@@ -124,6 +118,6 @@ def _bound(
 
     def store() -> None:
         new = st.session_state[widget]
-        state.put({key: stored(new) if stored else None if new == _step(None) else new})
+        state.put({key: stored(new) if stored else new})
 
     return {"key": widget, "on_change": store, "help": parameter.help}

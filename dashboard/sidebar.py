@@ -16,6 +16,7 @@ from margincv.fitting import Fitter
 from margincv.learners.catalog import LEARNERS
 from margincv.parameters import Parameter
 from margincv.settings import Settings
+from margincv.streams import SEED
 
 LEARNER = Parameter(
     "learner",
@@ -59,7 +60,7 @@ def choose() -> Choice:
         learner = control(LEARNER)
         params = folded("Learner settings", LEARNERS[learner].parameters, f"{learner}.")
         m = _choose_folds(loaded.units if isinstance(loaded, Dataset) else None)
-        splitting = folded("Folds and scaling", [settings.SEED, settings.SHUFFLE, settings.STRATIFY, settings.SCALE])
+        splitting = folded("Folds and scaling", [SEED, settings.SHUFFLE, settings.STRATIFY, settings.SCALE])
         margins = folded(
             "Margin and risk",
             [settings.GAMMA, settings.ETA, settings.DELTA, settings.ROOT_TERM],
@@ -70,7 +71,7 @@ def choose() -> Choice:
 
 def _load() -> Dataset | InputError:
     try:
-        return choose_data(state.get(settings.SEED))
+        return choose_data(state.get(SEED))
     except InputError as error:
         return error
 

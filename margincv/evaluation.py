@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,8 @@ from margincv.settings import Settings
 from margincv.splits import cut_folds, stratified_folds
 from margincv.streams import stream
 from margincv.truth import FRESH_ROWS, UNLABELLED_ROWS, Truth, fresh_rows, measure_truth, truth_probe
+
+T = TypeVar("T")
 
 METHODS: tuple[Method[object], ...] = (HEADLINE, *ESTIMATES.values(), *INTERVALS.values(), *BOUNDS.values())
 
@@ -90,8 +92,8 @@ class Evaluation(Result):
     @property
     def notes(self) -> list[str]:
         """What went amiss in the fits."""
-        batches = (self.run.folds, *self.run.resamples.values())
-        return fit_notes([facts for batch in batches for facts in batch.facts])
+        further = [facts for batch in self.run.resamples.values() for facts in batch.facts]
+        return fit_notes([*self.run.folds.facts, *further])
 
     def to_dict(self) -> dict[str, Any]:
         run, chosen = self.run, self.guarantee
@@ -181,11 +183,17 @@ def assess(
         data,
         run,
         Margins(run.folds.holdout_margin(), run.folds.cv_margin()),
-        *({id: m.compute(run) for id, m in kind.items() if id in chosen} for kind in (ESTIMATES, INTERVALS, BOUNDS)),
+        estimates=_compute(ESTIMATES, chosen, run),
+        intervals=_compute(INTERVALS, chosen, run),
+        bounds=_compute(BOUNDS, chosen, run),
         headline=HEADLINE.compute(run) if HEADLINE.id in chosen else None,
         guarantee=guarantee(run) if chosen >= BOUNDS.keys() else None,
         truths={model: measure_truth(test, run.folds.probed[model]) for model in about} if test else {},
     )
+
+
+def _compute(catalog: Mapping[str, Method[T]], chosen: set[str], run: Run) -> dict[str, T]:
+    return {id: method.compute(run) for id, method in catalog.items() if id in chosen}
 
 
 def choose_methods(methods: str | Sequence[str]) -> set[str]:
@@ -194,7 +202,7 @@ def choose_methods(methods: str | Sequence[str]) -> set[str]:
     names = list(methods) if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
     ids = dict.fromkeys(method.id for method in METHODS)
     chosen: set[str] = set()
-    for name in names or [None]:
+    for name in names or [""]:
         if name in tiers:
             chosen |= {method.id for method in METHODS if method.tier in tiers[: tiers.index(name) + 1]}
         elif isinstance(name, str) and name in ids:

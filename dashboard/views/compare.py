@@ -117,7 +117,7 @@ def _show_boundary(fitter: Fitter, result: Evaluation) -> None:
         "fold", "Model shown", "The final model, or the one trained without a fold.", None, int, 1,
         steps=tuple(range(1, min(m, 1000) + 1)), unset="Final model",
     )  # fmt: skip
-    fold = control(parameter, show=lambda fold: f"Without fold {min(fold, m):,.0f}")
+    fold = control(parameter, show=lambda fold: f"Without fold {min(fold, m):,}")
     with place:
         layout.chart(boundary_chart(result, boundary(fitter, result, fold and min(fold, m) - 1)))
 

@@ -37,7 +37,7 @@ def boundary_chart(result: Evaluation, boundary: Boundary) -> Chart:
             "contours": {"type": "constraint", "operation": "=", "value": 0},
             "line": {"color": style.GREY, "width": 2.5},
         },
-        *(_points(data, shown[~held_out], side, "In training", held_out.any()) for side in (0, 1)),
+        *(_points(data, shown[~held_out], side, "In training", bool(held_out.any())) for side in (0, 1)),
         *(_points(data, shown[held_out], side, "Held out", False) for side in (0, 1) if held_out.any()),
     ]
     x, y = (

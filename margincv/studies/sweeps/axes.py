@@ -51,7 +51,9 @@ def movable(data: Dataset, learner: Learner) -> dict[str, Parameter]:
 def usual_values(id: str, parameter: Parameter) -> tuple[Any, ...]:
     last = parameter.steps[-1]
     if id == "m":
-        return tuple(m for m in parameter.steps if m in _USUAL_FOLDS or (m and m == last <= _USUAL_LEAVE_ONE_OUT))
+        return tuple(
+            m for m in parameter.steps if m in _USUAL_FOLDS or m == last == min(parameter.high, _USUAL_LEAVE_ONE_OUT)
+        )
     if id == "n":
         whole_table = last == parameter.high
         return tuple(n for n in parameter.steps if n in _USUAL_ROWS or (whole_table and n == last))

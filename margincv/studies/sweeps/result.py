@@ -47,7 +47,9 @@ class Series(NamedTuple):
     def write(self, value: float) -> str:
         if np.isnan(value):
             return ""
-        return {"margin": number, "cost": lambda fits: f"{fits:,.0f}"}.get(self.kind, percent)(value)
+        if self.kind == "cost":
+            return f"{value:,.0f}"
+        return number(value) if self.kind == "margin" else percent(value)
 
 
 TRUTH, FITS = Series("truth", "final"), Series("cost", "fits")
@@ -94,7 +96,7 @@ class Sweep(Result):
         curves: dict[str, dict[str, Any]] = {}
         for series, values in self.values.items():
             arrays = {**self.curve(series)._asdict(), "values": values}
-            plain = {name: np.where(np.isnan(array), None, array).tolist() for name, array in arrays.items()}
+            plain = {name: np.where(np.isnan(array), np.array(None), array).tolist() for name, array in arrays.items()}
             curves.setdefault(series.kind, {})[series.id] = plain
         return {
             "data": self.data.to_dict(),
