@@ -16,6 +16,7 @@ from margincv.data.preparation import Plan, make_plan
 from margincv.data.reading.files import read_table, sheet_names
 from margincv.data.reading.upload import Upload
 from margincv.data.table import Table
+from margincv.display import counted
 from margincv.errors import InputError
 
 
@@ -79,6 +80,9 @@ def _load(file: Upload, seed: int, done: Steps) -> Dataset:
         task = done.task = table_options.choose_task(table, suggested)
     key = (file.digest, reading, task)
     plan = done.plan = uploads.worked_out("plan", key, lambda: make_plan(table, task))
+    if decisions := len(plan.roles.left_out) + len(plan.notes):
+        label = f"See {counted(decisions, 'decision')} about this table"
+        task_controls.button(label, on_click=state.go_to, args=("data",), type="tertiary", icon=":material/rule:")
     extra = _unlabelled()
     key_with_extra = (key, extra and extra.digest)
     data = uploads.worked_out("data", key_with_extra, lambda: own_dataset(plan, reading, task, extra))

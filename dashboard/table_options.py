@@ -53,19 +53,19 @@ def _as_link_value(value: object) -> object:
 
 def forget() -> None:
     """Every choice, though not which file it was about."""
-    kept = {key: value for key, value in st.session_state["values"].items() if not _is_choice(key)}
-    state.start_over(kept)
-
-
-def _is_choice(key: str) -> bool:
-    return key.startswith(PREFIX) and key.removeprefix(PREFIX) not in ("digest", "name")
+    for key in _keys():
+        if key.removeprefix(PREFIX) not in ("digest", "name"):
+            del st.session_state["values"][key]
 
 
 def retain() -> None:
     """Keep every choice in the link, even in a run that stops before the controls are drawn."""
-    for key in list(st.session_state["values"]):
-        if key.startswith(PREFIX):
-            text(key)
+    for key in _keys():
+        text(key)
+
+
+def _keys() -> list[str]:
+    return [key for key in st.session_state["values"] if key.startswith(PREFIX)]
 
 
 def choose_sheet(sheets: tuple[str, ...]) -> str | None:

@@ -24,6 +24,7 @@ from margincv.wording.data import describe
 
 _PREVIEW_CELLS = 100_000
 _PREVIEW_ROWS = 1000
+_BY_ROLE = "Change the column's role below."
 _RANGES = "Guarantees that need a fixed scale apply once every numeric input has a range that was known beforehand."
 
 
@@ -73,8 +74,9 @@ def _show_decisions(plan: Plan, further: tuple[str, ...]) -> None:
     by_reason: dict[str, list[str]] = {}
     for name, note in plan.roles.left_out.items():
         by_reason.setdefault(note.text, []).append(name)
-    rows = [(f"Not an input: {listed(names)}. {why}", "Change its role below.") for why, names in by_reason.items()]
-    rows += [*plan.notes, *((note, "") for note in further)]
+    rows = [(f"Not an input: {listed(names)}. {why}", _BY_ROLE) for why, names in by_reason.items()]
+    rows += [(text, _BY_ROLE if "drop option" in undo else undo) for text, undo in plan.notes]
+    rows += [(note, "") for note in further]
     if not rows:
         layout.heading("Decisions", "The table was taken as it stands: nothing in it looks likely to mislead.")
         return
@@ -95,7 +97,8 @@ def _show_built_in(name: str, loaded: Dataset | InputError) -> None:
         layout.warning(note)
     task = Task(label=loaded.label, ranges={} if synthetic else table_options.collection(f"{prefix}ranges", "ranges"))
     fixed = ("Role", "Type", *(("Range from", "Range to") if synthetic else ()))
-    layout.heading("Columns", "Every row is a fresh random draw." if synthetic else f"Used as published. {_RANGES}")
+    published = f"Used as published. {_RANGES if loaded.features.numeric else ''}"
+    layout.heading("Columns", "Every row is a fresh random draw." if synthetic else published)
     Editor(columns, task, None, prefix, ranges=loaded.ranges, fixed=fixed).show(column_facts(columns))
     if not synthetic and loaded.features.numeric:
         _choose_common_range(task, prefix)

@@ -22,7 +22,12 @@ def picture_chart(data: Dataset) -> Chart:
     plane = picture(data)
     titles = [style.plain(name, 40) for name in plane.columns] or ["Direction of most spread", "Second direction"]
     axes: list[dict[str, Any]] = [
-        {"title": {"text": title}, "zeroline": False, "showticklabels": bool(plane.columns)} for title in titles
+        {
+            "title": {"text": title},
+            "zeroline": False,
+            **dict.fromkeys(("showticklabels", "showgrid"), bool(plane.columns)),
+        }
+        for title in titles
     ]
     x, y = [*axes, {"visible": False}][:2]
     # The commoner class goes underneath.
@@ -54,20 +59,20 @@ def _points(data: Dataset, plane: Picture, side: int) -> dict[str, Any]:
 
 def balance_chart(result: Profile) -> Chart:
     counts = dict(reversed(result.data.class_counts.items()))
-    return Chart("Class balance", _bars(counts, len(result.data), list(_COLOURS[::-1]), "Share of rows"))
+    return Chart("Class balance", _bars(counts, len(result.data), list(_COLOURS[::-1])))
 
 
 def missing_chart(result: Profile) -> Chart | None:
     worst = sorted((item for item in result.missing.items() if item[1]), key=lambda item: -item[1])
     if not worst:
         return None
-    figure = _bars(dict(worst[:_MAX_BARS]), len(result.data), style.GREY, "Share of rows without a value")
+    figure = _bars(dict(worst[:_MAX_BARS]), len(result.data), style.GREY)
     shown = f"The {_MAX_BARS} emptiest of {len(worst):,} columns. " if len(worst) > _MAX_BARS else ""
     caption = f"{shown}A missing number takes its training set's mean; a missing category is one more category."
     return Chart("Missing values", figure, caption)
 
 
-def _bars(counts: dict[str, int], rows: int, colour: str | list[str], title: str) -> Any:
+def _bars(counts: dict[str, int], rows: int, colour: str | list[str]) -> Any:
     places, shares = list(range(len(counts))), [count / rows for count in counts.values()]
     bars = {
         "type": "bar",
@@ -82,6 +87,6 @@ def _bars(counts: dict[str, int], rows: int, colour: str | list[str], title: str
     }
     labels = [style.plain(name if len(name) <= 24 else f"{name[:23]}…") for name in counts]
     y = {"tickvals": places, "ticktext": labels, "autorange": "reversed", "showgrid": False, "zeroline": False}
-    x = {"title": {"text": title}, "range": [0, 1.7 * max(shares)], "showticklabels": False, "showgrid": False}
+    x = {"range": [0, 1.7 * max(shares)], "visible": False}
     margin = {"l": 10, "r": 10, "t": 4, "b": 10}
-    return style.figure([bars], x=x, y=y, height=60 + max(64, 24 * len(counts)), margin=margin)
+    return style.figure([bars], x=x, y=y, height=20 + max(64, 24 * len(counts)), margin=margin)

@@ -63,7 +63,7 @@ class Dataset:
     unlabelled: Features | None = None
     # Whether the rows may be shown to others: true of bundled and synthetic sets only.
     public: bool = False
-    # The left-out columns that were only ever part of the file: an exported index, and empty ones.
+    # The left-out columns that were only ever part of the file: an exported index, side remarks and empty ones.
     artefacts: tuple[str, ...] = ()
 
     def __len__(self) -> int:

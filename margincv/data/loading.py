@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from margincv.data.bundled import BUNDLED, load_bundled
 from margincv.data.dataset import Dataset, Origin
 from margincv.data.limits import MAX_ROWS
-from margincv.data.options import Reading, Task
+from margincv.data.options import Reading, Task, split_options
 from margincv.data.ranges import with_ranges
 from margincv.data.reading.upload import Upload, open_file
 from margincv.data.synthetic import SOURCES
@@ -61,15 +60,10 @@ def load(
     `unlabelled` is a second table of fresh rows, for the transfer bound.
     `n` is the number of rows to draw, or the size of a uniform subsample. `params` are a synthetic source's.
     """
-    # Both classes check what they are given and bring it to one form.
-    checked: tuple[Any, Any] = Reading, Task
-    reading = checked[0](
-        sheet=sheet, encoding=encoding, delimiter=delimiter, header=header, footer=footer, decimal=decimal,
-        dates=dates, missing=missing, types=types,
-    )  # fmt: skip
-    task = checked[1](
+    reading, task = split_options(
         label=label, positive=positive, threshold=threshold, group=group, keep=keep, drop=drop, copies=copies,
-        ranges=ranges,
+        ranges=ranges, sheet=sheet, encoding=encoding, delimiter=delimiter, header=header, footer=footer,
+        decimal=decimal, dates=dates, missing=missing, types=types,
     )  # fmt: skip
     n, seed = ROWS.check(n), SEED.check(seed)
     if isinstance(source, str) and source in SOURCES:

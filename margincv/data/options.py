@@ -36,7 +36,7 @@ DATES = Parameter(
 )  # fmt: skip
 TYPE = Parameter(
     "type", "Type", "How a column's cells are read.", "category", str,
-    choices={"number": "Number", "category": "Category", "date": "Date", "verbatim": "Category, as typed"},
+    choices={"number": "Number", "category": "Category", "date": "Date", "verbatim": "Verbatim"},
 )  # fmt: skip
 THRESHOLD = Parameter(
     "threshold", "Threshold", "Rows whose label is at least this are positive.", None, float, unset="No threshold"
@@ -116,7 +116,7 @@ class Task(_Options):
             raise InputError("Both positive values and a threshold were given; choose one of the two.")
 
 
-def split_options(options: Mapping[str, Any]) -> tuple[Reading, Task]:
+def split_options(**options: Any) -> tuple[Reading, Task]:
     reading = {option.name for option in fields(Reading)}
     return (
         Reading(**{name: value for name, value in options.items() if name in reading}),

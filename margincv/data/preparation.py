@@ -77,8 +77,7 @@ def make_dataset(plan: Plan, task: Task) -> Dataset:
 
 def _is_artefact(table: Table, name: str) -> bool:
     column = table.columns[name]
-    index = not column.named and name == next(iter(table.columns))
-    return bool(column.missing.all()) or (index and useless(name, column) is not None)
+    return bool(column.missing.all()) or (not column.named and useless(name, column) is not None)
 
 
 def _label_notes(table: Table, label: str, rows: Indices, task: Task) -> list[Note]:
@@ -110,8 +109,8 @@ def _groups(table: Table, y: Floats, roles: Roles, treatment: str | None) -> tup
             groups = None
         else:
             text = (
-                f"Rows with the same {quoted(roles.group)} stay in one fold, so the error is that on a new one, "
-                f"judged from {groups.max() + 1:,}. Guarantees need independent rows, and do not apply."
+                f"Rows with the same {quoted(roles.group)} stay in one fold, so the error is that on a new group; "
+                f"there are {groups.max() + 1:,}. Guarantees need independent rows, and do not apply."
             )
             notes.append(Note(text, roles.left_out[roles.group].undo))
     if treatment in ("one", "independent") or not roles.inputs:

@@ -21,6 +21,8 @@ _JOINED = re.compile(rf"\b({'|'.join(_PERSON_WORDS | _ROW_WORDS)})(id|no|nr|num|
 
 def tidy(text: str) -> str:
     """As shown to people: no stray spaces or invisible marks, and accents joined to their letters."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
 
 

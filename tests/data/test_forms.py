@@ -69,6 +69,7 @@ def arff(table):
     return f"% A clinic\n@relation clinic\n{head}@data\n" + text(rows_of(table, "?")[1:], quotechar="'")
 
 
+MARKS = ("?", "NA", "n/a", "NaN", "NULL", "#N/A", "-")
 FORMS = {
     "tabs": lambda t: text(rows_of(t), "\t"),
     "semicolons": lambda t: text(rows_of(t), ";"),
@@ -77,8 +78,9 @@ FORMS = {
         " ".join(f'"{cell}"'.rjust(15) if " " in cell else cell.rjust(15) for cell in row) + " \n"
         for row in rows_of(t, "NA")
     ),
-    "space after the comma": lambda t: text(rows_of(t), "|").replace("New York, NY", '"New York, NY"').replace("|", ", "),
+    "space after the comma": lambda t: text(rows_of(t)).replace(",", ", "),
     "all quoted": lambda t: text(rows_of(t), quoting=csv.QUOTE_ALL),
+    "wrapped values": lambda t: text(rows_of(t, age='="{}"'.format, income="'{}".format, outcome="'{}'".format)),
     "Windows line ends": lambda t: text(rows_of(t), end="\r\n"),
     "old Mac line ends": lambda t: text(rows_of(t), end="\r"),
     "line break in a cell": lambda t: text(rows_of(t)).replace("New York", "New\nYork"),
@@ -115,14 +117,16 @@ FORMS = {
     "units": lambda t: text(rows_of(t, age="{} years".format)),
     "typographic minus": lambda t: text(rows_of(t, change=lambda v: str(v).replace("-", "−"))),
     "accountants' minus": lambda t: text(rows_of(t, change=lambda v: f"({-v})" if v < 0 else v)),
-    **{f"missing as {mark}": lambda t, m=mark: text(rows_of(t, m)) for mark in ("?", "NA", "n/a", "NaN", "NULL", "#N/A", "-")},
+    **{f"missing as {mark}": lambda t, mark=mark: text(rows_of(t, mark)) for mark in MARKS},
     **{
         f"dates as {form}": lambda t, form=form: text(rows_of(t, seen=lambda day: day.strftime(form)))
         for form in ("%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%y", "%B %d, %Y", "%Y-%m-%dT00:00:00Z")
     },
     "letter case and spaces": lambda t: text(respelled(t)),
     "Excel": lambda t: saved(lambda out: t.to_excel(out, index=False)),
-    "Excel, all text": lambda t: saved(lambda out: pd.DataFrame(with_commas(t)).to_excel(out, index=False, header=False)),
+    "Excel, all text": lambda t: saved(
+        lambda out: pd.DataFrame(with_commas(t)).to_excel(out, index=False, header=False)
+    ),
     "Excel report": report_workbook,
     "ODS": lambda t: saved(lambda out: t.to_excel(out, engine="odf")),
     "Parquet": lambda t: t.to_parquet(),

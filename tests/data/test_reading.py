@@ -1,9 +1,10 @@
 """Cells and layouts that can be read in more than one way."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from margincv import InputError
+from margincv import InputError, load
 from margincv.data.reading.numbers import parse_number
 
 
@@ -136,6 +137,15 @@ def test_doubtful_header_is_asked_about(read):
         read(rows)
     assert len(read(rows, header=1)) == 30
     assert len(read(rows, header="none", positive="a")) == 31
+
+
+def test_details_above_a_narrow_table(read):
+    assert read("Exported;2024-01-01\n\n" + column(MEASURED)).features.numeric == ("x",)
+
+
+def test_stored_categories_stay_categories(measurements):
+    table = measurements(40).assign(ward=pd.Categorical([1, 5, 5, 3] * 10))
+    assert list(load(table).features.categories) == ["ward"]
 
 
 def test_total_can_be_a_category(read):

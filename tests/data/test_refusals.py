@@ -52,7 +52,7 @@ def excel(table):
         ("<html><table>", "Line 1 .* web page"),
         (gzip.compress(GOOD.encode(), mtime=0), "Line 1 .* compressed"),
         (zipped("table.csv", GOOD), "zip archive"),
-        (np.random.default_rng(0).bytes(2000), "line 1"),
+        (np.random.default_rng(0).bytes(2000), "[Ll]ine 1"),
         (ARFF + "3,c\n", "Line 8 of the ARFF file"),
         (ARFF + "3", "Line 8 of the ARFF file is cut off"),
         (ARFF.replace("numeric", "nmeric"), "Line 2 of the ARFF file"),
@@ -176,8 +176,8 @@ FUZZ_OPTIONS = [
 
 
 CELLS = [
-    "", " ", "a", "A", "b", "0", "1", "1.0", "-0", "2,5", "1.234", "1,234", "$3", "4%", "5 kg", "(6)", "?", "None", "inf",
-    "1e300", "1e-320", "9" * 20, "Total", "2024-02-30", "0001-01-01", "2024-01-31T25:00", "01/02/03", "13/02/2003",
+    "", " ", "a", "A", "b", "0", "1", "1.0", "-0", "2,5", "1.234", "1,234", "$3", "4%", "5 kg", "(6)", "?", "None",
+    "inf", "1e300", "1e-320", "9" * 20, "Total", "2024-02-30", "0001-01-01", "2024-01-31T25:00", "01/02/03", "13/02/2003",
     "3 Marching 99", "9:30 pm", "id", "column 1", "{0}", "*", "²", "٣", "one two three four", "\0",
 ]  # fmt: skip
 

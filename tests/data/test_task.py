@@ -21,13 +21,13 @@ def test_suggested_label(measurements, read):
         == "bought"
     )
     assert read(table[["y", "sex", "a"]].to_csv(index=False, header=False)).label == "column 0"
-    with pytest.raises(InputError, match="'a' has 40 values.*or another label"):
+    with pytest.raises(InputError, match=r"'a' has 40 values.*or another label"):
         margincv.load(table.rename(columns={"y": "smokes"})[["sex", "smokes", "a"]])
 
 
 def test_many_values_become_two_classes(measurements):
     table = measurements(40).assign(y=[0, 1, 2, 10] * 10)
-    with pytest.raises(InputError, match="4 values.*positive values or a threshold"):
+    with pytest.raises(InputError, match=r"4 values.*positive values or a threshold"):
         margincv.load(table)
     assert margincv.load(table, threshold=2).class_counts == {"below 2": 20, "2 or more": 20}
     for positive in ([1, 2, 10], "1.0,2,10"):
@@ -57,7 +57,7 @@ def test_ranges_come_only_from_the_user(measurements):
     assert margincv.evaluate(data).settings.scale == "fixed"
     partial = margincv.load(table, ranges={"a": (-9, 9)})
     assert not partial.ranges and "none is declared for 'b', 'c' and 'd'" in partial.notes[-1]
-    with pytest.raises(InputError, match="'a' holds -0.5357 in row 2 .* range is 0 to 9"):
+    with pytest.raises(InputError, match=r"'a' holds -0.5357 in row 2 .* range is 0 to 9"):
         margincv.load(table, ranges=(0, 9))
     assert len(margincv.load("penguins", ranges=(0, 10_000)).ranges) == 4
 

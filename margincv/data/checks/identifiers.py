@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from margincv.arrays import Floats, Indices
+from margincv.arrays import Flags, Floats, Indices
 from margincv.data.spelling import names_identifier, names_person
 from margincv.data.table import Column
 
@@ -122,16 +122,16 @@ def _rows_are_alike(column: Column, others: Sequence[Column], y: Floats, rows: I
     same = np.diff(column.codes[rows]) == 0
     if min(same.sum(), (~same).sum()) < _MIN_GROUPS - 1 or same.mean() < 0.3:
         return False
-    ratios = [_jump(other.take(rows), same) for other in others[:20] if other is not column]
+    ratios = [_jump(other.codes[rows], same, other.kind) for other in others[:20] if other is not column]
     alike = sum(ratio < 0.4 for ratio in ratios)
-    label = Column("category", y[rows])
     changes = int(np.count_nonzero(np.diff(y[rows])[~same]))
-    return (alike >= 2 and 2 * alike >= len(ratios)) or (changes >= 10 and _jump(label, same) < 0.15)
+    return (alike >= 2 and 2 * alike >= len(ratios)) or (changes >= 10 and _jump(y[rows], same, "category") < 0.15)
 
 
-def _jump(column: Column, same: np.ndarray) -> float:
+def _jump(ranks: Indices | Floats, same: Flags, kind: str) -> float:
     """The mean distance between rows that share a value, over that between rows that do not."""
-    values = np.nan_to_num(pd.Series(column.numbers).rank().to_numpy())
-    distances = np.diff(values) != 0 if column.kind == "category" else np.abs(np.diff(values))
-    between = distances[~same].mean()
-    return float(distances[same].mean() / between) if between else 1.0
+    steps = np.abs(ranks[1:] - ranks[:-1])
+    distances = np.minimum(steps, 1) if kind == "category" else steps
+    within, pairs = float(distances @ same), np.count_nonzero(same)
+    between = (float(distances.sum()) - within) / (len(same) - pairs)
+    return float(within / pairs / between) if between else 1.0

@@ -86,7 +86,7 @@ def _without(rows: Indices, dropped: Indices) -> Indices:
 def _rows_equal_to(grid: Grid, rows: Indices, texts: list[str]) -> Indices:
     for cells, text in zip(grid.cells, texts, strict=True):
         if len(rows):
-            equal = pc.equal(pc.utf8_trim_whitespace(_take(cells, rows).fill_null("")), text)
+            equal = pc.equal(pc.ascii_trim_whitespace(_take(cells, rows)), text).fill_null(not text)
             rows = rows[np.asarray(equal.to_numpy(zero_copy_only=False), dtype=bool)]
     return rows
 

@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 from margincv.arrays import Indices
 from margincv.data.limits import MAX_ROWS, check_shape
 from margincv.data.options import DELIMITERS
-from margincv.data.reading.grid import Grid
+from margincv.data.reading.grid import POOL, Grid
 from margincv.data.reading.text import count_lines
 from margincv.errors import InputError
 
@@ -84,7 +84,7 @@ def _usual_width(sample: str, delimiter: str) -> int:
 
 def _records(content: bytes, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line on which it starts. Slower than Arrow, but it knows the lines."""
-    lines = (re.sub(r"^ +| +(?=[\r\n]*$)", "", line) for line in _text(content)) if delimiter == " " else _text(content)
+    lines = (line.strip().replace("\t", " ") + "\n" for line in _text(content)) if delimiter == " " else _text(content)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
@@ -121,7 +121,7 @@ def _cut(content: bytes, delimiter: str, width: int) -> tuple[Any, dict[int, lis
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**20, 1000 * width)),
             arrow_csv.ParseOptions(
                 delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
@@ -130,6 +130,7 @@ def _cut(content: bytes, delimiter: str, width: int) -> tuple[Any, dict[int, lis
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""],
                 strings_can_be_null=True,
             ),
+            memory_pool=POOL,
         )  # fmt: skip
     except pa.ArrowInvalid as error:
         for line, cells in _records(content, delimiter, strict=True):
@@ -151,8 +152,8 @@ def _starting_lines(content: bytes, delimiter: str, records: int, line_count: in
         if len(lines) != records:
             raise _open_quote(int(lines[np.argmax(np.diff(lines, append=line_count + 1) > 1)]))
         return lines
-    mark = re.escape(delimiter.encode())
-    if re.search(rb'(^|%s)"[^"]*$' % mark, re.sub(rb'"[^"]*"', b"''", content[-(2**20) :].splitlines()[-1])):
+    last = content[content.rfind(b"\n", 0, -1) + 1 :].splitlines()[-1]
+    if re.search(rb'(^|%s)"[^"]*$' % re.escape(delimiter.encode()), re.sub(rb'"[^"]*"', b"_", last)):
         raise _open_quote(line_count)
     return np.arange(1, records + 1)
 

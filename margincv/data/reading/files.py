@@ -11,12 +11,13 @@ from margincv.data.limits import check_shape
 from margincv.data.notes import Note, listed
 from margincv.data.options import Reading
 from margincv.data.reading.body import find_body
-from margincv.data.reading.columns import Context, read_column
+from margincv.data.reading.columns import read_column
 from margincv.data.reading.delimited import read_delimited
-from margincv.data.reading.grid import Cells, Grid
+from margincv.data.reading.distinct import Context
+from margincv.data.reading.grid import Cells, Grid, cell_text
 from margincv.data.reading.libsvm import is_libsvm, read_libsvm
 from margincv.data.reading.numbers import parse_number, shown_marks
-from margincv.data.reading.text import SAVE_AS, as_utf8
+from margincv.data.reading.text import as_utf8
 from margincv.data.reading.typed import read_frame, read_parquet
 from margincv.data.reading.upload import Upload
 from margincv.data.reading.weka import ARFF, read_arff
@@ -56,8 +57,9 @@ def type_table(grid: Grid, reading: Reading, name: str) -> Table:
     context = Context("", grid.lines, grid.unit, reading, decimal=reading.decimal or _decimal_mark(grid))
     columns = {}
     for column_name, place in places.items():
-        levels = grid.levels.get((grid.names or [])[place], ())
-        kind = kinds.get(column_name, "verbatim" if levels else None)
+        stored = (grid.names or [])[place]
+        levels = grid.levels.get(stored, ())
+        kind = kinds.get(column_name, "verbatim" if levels else "category" if stored in grid.categorical else None)
         cells, grid.cells[place] = grid.cells[place], None
         column = read_column(cells, replace(context, name=column_name, kind=kind))
         named = bool(headings[place]) or not any(headings)
@@ -65,7 +67,7 @@ def type_table(grid: Grid, reading: Reading, name: str) -> Table:
     if len(columns) < 2:
         raise InputError(
             f"From {grid.unit} {grid.lines[0]:,} on, the table has {'one' if columns else 'no'} column, but it needs "
-            f"a label and at least one input; set the delimiter option, or {SAVE_AS}."
+            f"a label and at least one input; set the delimiter option or, if each row sits in one cell, split it."
         )
     return Table(name, columns, grid.lines, grid.unit, grid.notes + renamed)
 
@@ -93,9 +95,10 @@ def _by_format(content: bytes, reading: Reading) -> Grid:
 
 
 def _is_blank(cells: Cells) -> bool:
-    return all(str("" if cell is None else cell).strip() == "" for cell in cells[:20].to_pylist()) and all(
-        str("" if cell is None else cell).strip() == "" for cell in cells.unique().to_pylist()
-    )
+    def blank(some: Cells) -> bool:
+        return not any(str(cell).strip() for cell in some.drop_null().unique().to_pylist())
+
+    return blank(cells[:20]) and blank(cells)
 
 
 def _unique_names(headings: list[str]) -> tuple[list[str], tuple[Note, ...]]:
@@ -116,7 +119,7 @@ def _decimal_mark(grid: Grid) -> str | None:
     marks: set[str] = set()
     for cells in grid.cells[:200]:
         if pa.types.is_string(cells.type):
-            numbers = [parse_number(tidy(cell)) for cell in cells[:50].to_pylist() if cell]
+            numbers = [parse_number(cell_text(cell)) for cell in cells[:50].to_pylist() if cell]
             if 2 * numbers.count(None) < len(numbers):
                 marks |= shown_marks(numbers)
     return marks.pop() if len(marks) == 1 else grid.decimal

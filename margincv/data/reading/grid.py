@@ -1,5 +1,6 @@
 """What each format hands to the shared layer: cells, not yet understood."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -9,9 +10,13 @@ import pyarrow as pa
 
 from margincv.arrays import Indices
 from margincv.data.notes import Note
+from margincv.data.spelling import tidy
 
 # An Arrow array: text, unless the format stores types.
 Cells = Any
+# Arrow's own allocator keeps what it frees to itself; this one lets the numbers take the place of their text.
+POOL = pa.system_memory_pool()
+_WRAPPED = re.compile(r"""'([^']*)'|="([^"]*)"|'([-+]?[\d.,]+)""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +24,8 @@ class Grid:
     """`lines` are the rows' places in the file. `names` is None unless the format itself holds them.
 
     `ragged` holds, by line, the rows that had another number of cells. `decimal` is the mark to assume
-    where no number shows it. `levels` are the declared levels of columns, by name.
+    where no number shows it. `levels` are the declared levels of columns, by name, and
+    `categorical` the columns that are stored as categories.
     """
 
     cells: list[Cells]
@@ -29,7 +35,15 @@ class Grid:
     ragged: Mapping[int, list[str]] = field(default_factory=dict)
     decimal: str | None = None
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    categorical: frozenset[str] = frozenset()
     notes: tuple[Note, ...] = ()
+
+
+def cell_text(cell: str | None) -> str:
+    """Tidied, and without the wrapping that some exports put round a value: 'x', ="x" or '12."""
+    text = tidy(cell or "")
+    wrapped = _WRAPPED.fullmatch(text) if text.startswith(("'", '="')) else None
+    return text if wrapped is None else wrapped[wrapped.lastindex or 0].strip()
 
 
 def text_cells(values: Iterable[object]) -> Cells:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from statistics import median
 
@@ -11,10 +12,9 @@ import numpy as np
 from margincv.data.notes import Note
 from margincv.data.options import NO_HEADER
 from margincv.data.reading.dates import is_date
-from margincv.data.reading.grid import Grid
+from margincv.data.reading.grid import Grid, cell_text
 from margincv.data.reading.missing import is_missing_number
 from margincv.data.reading.numbers import parse_number
-from margincv.data.spelling import spelling_key, tidy
 from margincv.errors import InputError
 
 _SAMPLE_ROWS = 200
@@ -50,7 +50,7 @@ def rows_between(grid: Grid, first: int, last: int, columns: list[int] | None = 
     for line, row in grid.ragged.items():
         if first <= line <= last:
             rows[line] = row if columns is None else [row[k] if k < len(row) else "" for k in columns]
-    tidied = {line: [tidy(cell or "") for cell in rows[line]] for line in sorted(rows)}
+    tidied = {line: [cell_text(cell) for cell in rows[line]] for line in sorted(rows)}
     return {line: row for line, row in tidied.items() if any(row)}
 
 
@@ -71,13 +71,14 @@ class _Sample:
         self.typed = [bool(cells) and 2 * sum(map(is_value, cells[:20])) > len(cells[:20]) for cells in present]
         # A header can come again where files were joined, so equal rows count once.
         distinct = dict.fromkeys(map(tuple, rows.values()))
-        self.counts = [Counter(map(spelling_key, column)) for column in zip(*distinct, strict=True)]
+        self.counts = [Counter(map(str.casefold, column)) for column in zip(*distinct, strict=True)]
         self.repeating = [len(cells) >= 2 * len(set(cells)) > 0 for cells in present]
+        self.votes = cache(self._votes)
 
     def wide(self, line: int) -> bool:
         return 2 * sum(map(bool, self.rows[line])) > self.filled
 
-    def votes(self, line: int) -> tuple[int, int, int]:
+    def _votes(self, line: int) -> tuple[int, int, int]:
         """How many cells look like names, like numbers in a column of numbers, and like a category below."""
         names = values = categories = 0
         for cell, typed, counts, repeating in zip(
@@ -87,7 +88,7 @@ class _Sample:
                 continue
             if typed and is_value(cell):
                 values += 1
-            elif counts[spelling_key(cell)] > 1:
+            elif counts[cell.casefold()] > 1:
                 categories += 1
             else:
                 names += typed or repeating
@@ -96,6 +97,11 @@ class _Sample:
     def heading(self, line: int) -> bool:
         names, values, categories = self.votes(line)
         return names > values + categories or (names > categories and self.numbered(line))
+
+    def fitness(self, line: int) -> tuple[int, bool, int]:
+        """Details above a narrow table are as wide as its header, but stand apart from it or hold values."""
+        cells = set(filter(None, self.rows[line]))
+        return len(cells), line + 1 in self.rows, -sum(map(is_value, cells))
 
     def numbered(self, line: int) -> bool:
         """Whether the numbers in a row rise or fall steadily, as years and wavelengths do."""
@@ -144,7 +150,7 @@ def _header_line(sample: _Sample, lines: list[int], unit: str) -> int | None:
     data = [line for line in lines if sample.data(line)]
     headings = [line for line in headings if sum(other < line for other in data) < 10]
     if headings:
-        return max(headings, key=lambda line: len(set(filter(None, sample.rows[line]))))
+        return max(headings, key=sample.fitness)
     first = lines[0]
     names, values, categories = sample.votes(first)
     counts_from_zero = sample.numbered(first) and next(filter(None, sample.rows[first])) == "0"

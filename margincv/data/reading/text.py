@@ -47,9 +47,7 @@ def _detected(content: bytes) -> tuple[bytes, tuple[Note, ...]]:
     # Given more code pages to choose from, the detector misreads Western European files.
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if match is None:
-        raise InputError(
-            f"From line 1, the file is not UTF-8, UTF-16 or cp1252 text; set the encoding option, or {SAVE_AS}."
-        )
+        return _recoded(content, "utf-8"), ()
     note = Note("The text was read as Western European (cp1252).", "If letters look wrong, set the encoding option.")
     return str(match).encode(), (note,) if match.encoding == "cp1252" else ()
 
@@ -59,7 +57,10 @@ def _recoded(content: bytes, encoding: str) -> bytes:
         return content.decode(encoding).encode()
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"Line {line:,} is not {encoding} text; change the encoding option.") from error
+        raise InputError(
+            f"Line {line:,} is not {encoding} text, so the file is cut off, in another encoding or not text at all; "
+            f"set the encoding option, or {SAVE_AS}."
+        ) from error
 
 
 def count_lines(content: bytes) -> int:

@@ -1,6 +1,7 @@
 """Sources whose columns have types already: Parquet files and DataFrames."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ def read_parquet(content: bytes) -> Grid:
         check_shape(metadata.num_rows, metadata.num_columns)
         _check_unpacked(sum(metadata.row_group(k).total_byte_size for k in range(metadata.num_row_groups)))
         # As dictionaries, so that a long text is not written out again for each row that repeats it.
-        texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
+        texts = [c.path for c in metadata.schema if c.logical_type.type == "STRING" and c.path == c.name]
         table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=texts).read()
         table.validate(full=True)
         return _grid(table.column_names, map(_plain, table.columns), table.num_rows)
@@ -40,7 +41,8 @@ def read_frame(frame: pd.DataFrame) -> Grid:
     check_shape(*frame.shape)
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    return _grid(frame.columns, (_from_series(column) for _, column in frame.items()), len(frame))
+    grid = _grid(frame.columns, (_from_series(column) for _, column in frame.items()), len(frame))
+    return replace(grid, categorical=frozenset(map(str, frame.select_dtypes("category").columns)))
 
 
 def _grid(names: Iterable[object], cells: Iterable[Cells], rows: int) -> Grid:
