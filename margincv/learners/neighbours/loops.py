@@ -61,6 +61,23 @@ def search_shortlists(
     return settled
 
 
+@compiled_sum
+def shrink(points: Floats, origin: Floats, unit: float) -> tuple[Floats, Floats]:
+    """The points in single precision, measured from `origin` in `unit`s, with a last column of ones; and their
+    squared lengths, less all that rounding could add to a product.
+    """
+    count, columns = points.shape
+    padded, lengths = np.empty((count, columns + 1), np.float32), np.empty(count)
+    for point in range(count):
+        length, gain = 0.0, 1 / unit
+        for column in range(columns):
+            # Clipping moves a far point toward every row, so its lower limits stay valid, and finite.
+            value = min(max((points[point, column] - origin[column]) * gain, -1e6), 1e6)
+            padded[point, column], length = value, length + value * value
+        padded[point, columns], lengths[point] = 1, length * (1 - (columns + 4) * 2.0**-21) - 1e-30
+    return padded, lengths
+
+
 @compiled
 def search_products(
     points: Floats, rows: Floats, first: int, products: Floats, lengths: Floats, unit: float, squares: Floats,

@@ -35,7 +35,7 @@ def blocks(points: int, k: int) -> Iterator[slice]:
 
 def index(rows: Floats) -> "Boxes | Products":
     # A k-d tree pays only once there are many rows for each corner of the space.
-    return Boxes(rows) if len(rows) >= 3 ** min(rows.shape[1], 20) else Products(rows)
+    return Boxes(rows) if len(rows) >= 8 * 2.3 ** min(rows.shape[1], 20) else Products(rows)
 
 
 class Boxes:
@@ -50,14 +50,13 @@ class Boxes:
 
 
 class Products:
-    """‖a‖² + ‖b‖² − 2a·b in single precision, less all that rounding could add, rules out most rows."""
+    """‖a‖² + ‖b‖² − 2a·b in single precision rules out most rows."""
 
     def __init__(self, rows: Floats) -> None:
-        self._rows, self._origin = rows, rows.mean(axis=0)
-        centred = rows - self._origin
-        self._unit = max(float(centred.max()), -float(centred.min()), 1e-100)
-        self._slack = 4 * (rows.shape[1] + 4) * float(np.finfo(np.float32).eps)
-        self._factors = self._padded(centred, -2, self._lengths(centred))
+        self._rows, self._origin, self._unit = rows, rows.mean(axis=0), max(float(np.ptp(rows)), 1e-100)
+        self._factors, lengths = loops.shrink(rows, self._origin, self._unit)
+        self._factors *= -2
+        self._factors[:, -1] = lengths
 
     def nearest(self, points: Floats, k: int) -> Nearest:
         found, step = Nearest.unknown(len(points), k), max(_LEAST_POINTS, _PRODUCTS_AT_ONCE // len(self._rows))
@@ -67,18 +66,7 @@ class Products:
         return found
 
     def _search(self, points: Floats, squares: Floats, places: Indices) -> None:
-        # Clipping moves a far point toward every row, so its lower limits stay valid, and finite.
-        centred = np.clip(points - self._origin, -1e6 * self._unit, 1e6 * self._unit)
-        padded, lengths, step = self._padded(centred, 1, 1.0), self._lengths(centred), _PRODUCTS_AT_ONCE // len(points)
+        (padded, lengths), step = loops.shrink(points, self._origin, self._unit), _PRODUCTS_AT_ONCE // len(points)
         for first in range(0, len(self._rows), step):
             products = padded @ self._factors[first : first + step].T
             loops.search_products(points, self._rows, first, products, lengths, self._unit**2, squares, places)
-
-    def _padded(self, centred: Floats, factor: float, last: Floats | float) -> Floats:
-        padded = np.empty((len(centred), centred.shape[1] + 1), np.float32)
-        padded[:, :-1], padded[:, -1] = centred * (factor / self._unit), last
-        return padded
-
-    def _lengths(self, centred: Floats) -> Floats:
-        lengths: Floats = np.einsum("ij,ij->i", centred, centred) * ((1 - self._slack) / self._unit**2) - 1e-30
-        return lengths

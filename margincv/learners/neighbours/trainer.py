@@ -69,7 +69,8 @@ class _Voters(Models):
         return np.concatenate([self._vote(*nearest) for nearest in found])
 
     def score_held_out(self) -> list[Floats]:
-        return [self._score_rows(self.splits[0].test)]
+        # A copy is contiguous, as the compiled search expects.
+        return [self._score_rows(self.splits[0].test.copy())]
 
     def score_table(self) -> Floats:
         return self._score_rows(np.arange(len(self._counts)))[None]

@@ -1,7 +1,7 @@
 """Grows a tree for gradient boosting: best leaf first, on columns cut into at most 255 bins.
 
-A histogram has a row for each bin of each column, holding the sums of the gradient, the curvature and the rows.
-Only the smaller child's is counted; the larger child's is its parent's less that.
+A histogram has a row for each bin of each column, holding the sums of the pull (minus the gradient), the curvature
+and the rows. Only the smaller child's is counted; the larger child's is its parent's less that.
 """
 
 import numpy as np
@@ -12,10 +12,11 @@ from margincv.learners.trees.exact import partition
 from margincv.learners.trees.nodes import COLUMN, HIGH, LEFT, LOW, Codes
 
 MAX_BINS = 255
+_PULL, _CURVATURE, _ROWS = range(3)
 # As in HistGradientBoostingClassifier: a leaf with less would take a wild Newton step.
 _MIN_CURVATURE = 1e-3
-# So many columns' histograms fit the processor's cache.
-_COLUMNS_AT_ONCE = 16
+# So many columns' histograms stay in the processor's cache from counting to cutting.
+_COLUMNS_AT_ONCE = 32
 
 
 @compiled
@@ -53,17 +54,26 @@ def grow(
 ) -> tuple[Codes, Floats]:  # fmt: skip
     """A tree with at most as many leaves as there are `histograms`, whose values are also added to `raw`.
 
-    `sums` holds each row's descent direction, its curvature, 1 and 0.
+    `sums` holds each row's pull, its curvature, 1 and 0.
     """
     most, order, spare = 2 * len(histograms) - 1, np.empty(len(raw), np.intp), np.empty(len(raw), np.intp)
+    nodes, values, gains, totals = np.zeros((most, 4), np.int32), np.zeros(most), np.zeros(most), np.zeros((most, 4))
+    starts, stops, held = np.zeros(most, np.intp), np.zeros(most, np.intp), np.zeros(most, np.intp)
     for row in range(len(raw)):
         order[row] = row
-    nodes, values, gains = np.zeros((most, 4), np.int32), np.zeros(most), np.zeros(most)
-    starts, stops, held = np.zeros(most, np.intp), np.zeros(most, np.intp), np.zeros(most, np.intp)
-    count, stops[0] = 1, len(raw)
-    _count(bins, offsets, order, sums, histograms[0])
-    gains[0] = _best_cut(histograms[0], offsets, edges, min_rows, nodes[0])
+        add_row(totals, 0, sums, row)
+    # The root has no sibling, so it stands as both.
+    count, stops[0], small, large = 1, len(raw), 0, 0
     while count < most:
+        rows, own, rest = order[starts[small] : stops[small]], histograms[held[small]], histograms[held[large]]
+        for first in range(0, len(edges) if totals[large, _ROWS] >= 2 * min_rows else 0, _COLUMNS_AT_ONCE):
+            last = min(first + _COLUMNS_AT_ONCE, len(edges))
+            _count(bins, offsets, first, last, rows, sums, own)
+            if large:
+                _subtract(rest[offsets[first] : offsets[last]], own[offsets[first] : offsets[last]])
+            for child in range(min(small, large), count):
+                part, total = histograms[held[child]], totals[child]
+                gains[child] = _best_cut(part, offsets, first, last, edges, total, min_rows, gains[child], nodes[child])
         node = 0
         for other in range(count):
             node = other if gains[other] > gains[node] else node
@@ -73,72 +83,66 @@ def grow(
         middle = start + partition(ranks[nodes[node, COLUMN]], nodes[node, LOW], order[start:stop], spare)
         starts[count], stops[count], starts[count + 1], stops[count + 1] = start, middle, middle, stop
         small, large = (count, count + 1) if middle - start < stop - middle else (count + 1, count)
+        held[small], held[large] = count // 2 + 1, held[node]
         nodes[node, LEFT], gains[node], count = count, 0.0, count + 2
-        if count < most and stops[large] - starts[large] >= 2 * min_rows:
-            held[small], held[large] = count // 2, held[node]
-            _count(bins, offsets, order[starts[small] : stops[small]], sums, histograms[held[small]])
-            _subtract(histograms[held[large]].reshape(-1), histograms[held[small]].reshape(-1))
-            for child in (small, large):
-                if stops[child] - starts[child] >= 2 * min_rows:
-                    gains[child] = _best_cut(histograms[held[child]], offsets, edges, min_rows, nodes[child])
+        for row in order[starts[small] : stops[small]]:
+            add_row(totals, small, sums, row)
+        add_row(totals, large, totals, node)
+        _subtract(totals[large : large + 1], totals[small : small + 1])
     for node in range(1, count):
         if not nodes[node, LEFT]:
-            values[node] = _step(order[starts[node] : stops[node]], sums, rate, raw)
+            values[node] = value = rate * totals[node, _PULL] / totals[node, _CURVATURE]
+            for row in order[starts[node] : stops[node]]:
+                raw[row] += value
     return nodes[:count], values[:count]
 
 
 @compiled
-def _count(bins: Codes, offsets: Indices, rows: Indices, sums: Floats, histogram: Floats) -> None:
-    cells = histogram.reshape(-1)
+def _count(
+    bins: Codes, offsets: Indices, first: int, last: int, rows: Indices, sums: Floats, histogram: Floats
+) -> None:
+    """Fill the histogram's part for the columns from `first` up to `last`."""
+    cells = histogram[offsets[first] : offsets[last]].reshape(-1)
     for cell in range(len(cells)):
         cells[cell] = 0.0
-    for first in range(0, bins.shape[1], _COLUMNS_AT_ONCE):
-        last = min(first + _COLUMNS_AT_ONCE, bins.shape[1])
-        for place in range(len(rows)):
-            row = np.uint64(rows[place])
-            for column in range(np.uint64(first), np.uint64(last)):
-                add_row(histogram, offsets[column] + bins[row, column], sums, rows[place])
+    for place in range(len(rows)):
+        row = rows[place]
+        for column in range(np.uint64(first), np.uint64(last)):
+            add_row(histogram, offsets[column] + bins[np.uint64(row), column], sums, row)
 
 
 @compiled
-def _subtract(cells: Floats, part: Floats) -> None:
+def _subtract(whole: Floats, part: Floats) -> None:
+    cells, less = whole.reshape(-1), part.reshape(-1)
     for cell in range(len(cells)):
-        cells[cell] -= part[cell]
+        cells[cell] -= less[cell]
 
 
 @compiled
-def _best_cut(histogram: Floats, offsets: Indices, edges: Codes, min_rows: int, node: Codes) -> float:
-    """Write the best cut into `node`, and return its fall in the second-order loss: 0 if there is none."""
-    pull = curvature = rows = best = 0.0
-    for place in range(offsets[1]):
-        pull, curvature, rows = pull + histogram[place, 0], curvature + histogram[place, 1], rows + histogram[place, 2]
-    for column in range(len(edges)):
-        part = histogram[offsets[column] : offsets[column + 1]]
+def _best_cut(
+    histogram: Floats, offsets: Indices, first: int, last: int, edges: Codes, total: Floats, min_rows: int,
+    gain: float, node: Codes,
+) -> float:  # fmt: skip
+    """If a cut in these columns lowers the second-order loss by more than `gain`, write it into `node`.
+
+    Return the best gain so far. The small allowances keep rounding from passing for a gain.
+    """
+    pull, curvature, most_rows = total[_PULL], total[_CURVATURE], total[_ROWS] - min_rows
+    bar = max(gain * curvature, 1e-12 * pull * pull) * (1 + 1e-10)
+    for column in range(first, last if most_rows >= min_rows else first):
         left_pull = left_curvature = left_rows = 0.0
-        for place in range(len(part) - 1):
-            left_pull += part[place, 0]
-            left_curvature += part[place, 1]
-            left_rows += part[place, 2]
+        for place in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
+            left_pull += histogram[place, _PULL]
+            left_curvature += histogram[place, _CURVATURE]
+            left_rows += histogram[place, _ROWS]
+            if left_rows < min_rows:
+                continue
+            if left_rows > most_rows:
+                break
             right_curvature = curvature - left_curvature
             lean, spread = left_pull * curvature - pull * left_curvature, left_curvature * right_curvature
-            if (
-                (lean * lean > best * spread)
-                & (min(left_rows, rows - left_rows) >= min_rows)
-                & (min(left_curvature, right_curvature) >= _MIN_CURVATURE)
-            ):
-                # The allowance keeps rounding from passing for a gain, as it would in an empty bin.
-                best = lean * lean / spread * (1 + 1e-10)
-                node[COLUMN], node[LOW], node[HIGH] = column, edges[column, place, 0], edges[column, place, 1]
-    gain = best / curvature if best else 0.0
-    return gain if gain * curvature > 1e-12 * pull * pull else 0.0
-
-
-@compiled
-def _step(rows: Indices, sums: Floats, rate: float, raw: Floats) -> float:
-    pull = curvature = 0.0
-    for row in rows:
-        pull, curvature = pull + sums[row, 0], curvature + sums[row, 1]
-    value = rate * pull / curvature
-    for row in rows:
-        raw[row] += value
-    return value
+            if lean * lean > bar * spread and min(left_curvature, right_curvature) >= _MIN_CURVATURE:
+                gain, edge = lean * lean / (spread * curvature), np.intp(place) - offsets[column]
+                bar = gain * curvature * (1 + 1e-10)
+                node[COLUMN], node[LOW], node[HIGH] = column, edges[column, edge, 0], edges[column, edge, 1]
+    return gain
