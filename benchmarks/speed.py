@@ -33,7 +33,8 @@ class Suite:
                 summary += [_summarise(group, timings)] if timings else []
         if "growth" in self.options.groups:
             print_table("Growth", growth.HEADINGS, growth.growth_rows(self._learners(LINEAR), self.rng, self.clock))
-        print_table("Summary", ["Work", "Geometric mean", "Target", "Weakest case", "Under its floor"], summary)
+        if summary:
+            print_table("Summary", ["Work", "Geometric mean", "Target", "Weakest case", "Under its floor"], summary)
 
     def _learners(self, offered: Iterable[str]) -> list[str]:
         return [learner for learner in offered if learner in self.options.learners]

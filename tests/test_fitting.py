@@ -52,7 +52,11 @@ class _ToyTrainer(Trainer):
 
 def _toy_fitter(data, batch_size):
     fitter = Fitter(data, "ridge")
-    fitter.learner = replace(fitter.learner, trainer=lambda design, params, seed: _ToyTrainer(design, batch_size))
+    fitter.learner = replace(
+        fitter.learner,
+        trainer=lambda design, params, seed: _ToyTrainer(design, batch_size),
+        seconds=lambda rows, columns, params: 1.0,
+    )
     return fitter
 
 

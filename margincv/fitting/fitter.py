@@ -110,8 +110,11 @@ class Fitter:
         return batch
 
     def _held_out(self, splits: Sequence[Split]) -> HeldOutScores:
+        def measure(places: list[int], models: Models) -> Tested:
+            return Tested(places, models.score_held_out(), models.facts)
+
         batches: list[Tested] = []
-        self._fit(splits, lambda places, models: Tested(places, models.score_held_out(), models.facts), batches.append)
+        self._fit(splits, measure, batches.append, all(train is None and len(test) == 1 for test, train in splits))
         held_out = gather(self.data.y, splits, batches)
         self._tidy(held_out.scores)
         return held_out
@@ -131,7 +134,11 @@ class Fitter:
         return scores if self.learner.id == OWN_CLASSIFIER else np.add(scores, 0.0, out=scores)
 
     def _fit(
-        self, splits: Sequence[Split], measure: Callable[[list[int], Models], Part], keep: Callable[[Part], None]
+        self,
+        splits: Sequence[Split],
+        measure: Callable[[list[int], Models], Part],
+        keep: Callable[[Part], None],
+        leave_one_out: bool = False,
     ) -> None:
         """Fit in batches, and keep what `measure` makes of each batch's places among the splits and its models."""
         signs = _only_classes(self.data.y, splits)
@@ -139,18 +146,14 @@ class Fitter:
             keep(measure([place], _Constant(self.design, [splits[place]], [FitFacts(constant=True)], sign)))
         if ordinary := [place for place in range(len(splits)) if place not in signs]:
             trainer = self._trainer
+            threaded = trainer.threaded and self.seconds(len(ordinary)) > _WORTH_THREADS
+            limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size
             workers.run(
                 lambda places: measure(places, trainer.fit([splits[place] for place in places])),
-                _even_batches(ordinary, self._batch_count(len(ordinary))),
+                _batches(ordinary, limit, threaded),
                 keep,
-                threaded=trainer.threaded,
+                threaded=threaded,
             )
-
-    def _batch_count(self, fits: int) -> int:
-        """Even, where threads help, so that two cores share the work; never tied to the number of threads."""
-        count = -(-fits // self._trainer.batch_size)
-        shared = self._trainer.threaded and self.seconds(fits) > _WORTH_THREADS
-        return min(fits, count + count % 2) if shared else count
 
 
 def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:
@@ -168,7 +171,10 @@ def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:
     return signs
 
 
-def _even_batches(places: list[int], count: int) -> list[list[int]]:
+def _batches(places: list[int], limit: int, threaded: bool) -> list[list[int]]:
+    """Of equal size. For threads their number is even, so that two cores share them, but not tied to the cores."""
+    count = -(-len(places) // limit)
+    count = min(len(places), count + count % 2) if threaded else count
     return [places[len(places) * batch // count : len(places) * (batch + 1) // count] for batch in range(count)]
 
 

@@ -43,6 +43,8 @@ class Trainer(ABC):
 
     # How many splits `fit` takes at once: few enough to bound memory and to let a user stop the work.
     batch_size: int = 1
+    # The same when each split leaves out one row and only that row is scored, if more fit then.
+    left_out_batch_size: int | None = None
     # Whether batches gain from running in several threads. If so, `fit` and its models' scoring must be safe
     # to run side by side. A long fit can call `progress.report`, which raises once the work is stopped.
     threaded: bool = False

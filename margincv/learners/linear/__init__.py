@@ -35,7 +35,7 @@ def _logistic(design: Design, params: Params, seed: int) -> Trainer:
 
 
 def _ridge(design: Design, params: Params, seed: int) -> Trainer:
-    return SharingTrainer(design, lambda table: RidgeSolver(table, params["alpha"]))
+    return SharingTrainer(design, lambda table: RidgeSolver(table, params["alpha"]), subtracts=True)
 
 
 def _svm(design: Design, params: Params, seed: int) -> Trainer:
@@ -45,7 +45,9 @@ def _svm(design: Design, params: Params, seed: int) -> Trainer:
 
 
 def _bayes(design: Design, params: Params, seed: int) -> Trainer:
-    return SharingTrainer(design, lambda table: lambda batch: BayesModels(batch, params["var_smoothing"]))
+    return SharingTrainer(
+        design, lambda table: lambda batch: BayesModels(batch, params["var_smoothing"]), subtracts=True
+    )
 
 
 LINEAR_LEARNERS: tuple[Learner, ...] = (

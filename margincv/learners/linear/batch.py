@@ -17,6 +17,7 @@ from margincv.splits import WHOLE, Split, TrainingSets
 LEAST_REMAINDER = 1e-4
 # In a table of this many cells, one fit's matrix products outweigh a turn of a Python loop.
 _WORTH_A_LOOP = 60_000
+_BATCH_CELLS = 2**21
 
 
 class Table:
@@ -86,14 +87,23 @@ Solver = Callable[[Batch], Models]
 
 
 class SharingTrainer(Trainer):
-    """Gives the training sets to one solver, which `prepare` sets up on the table."""
+    """Gives the training sets to one solver, which `prepare` sets up on the table.
 
-    threaded = True
+    A solver that `subtracts` finds a fit from the table's totals and the rows left out, and never reads the others.
+    """
 
-    def __init__(self, design: Design, prepare: Callable[[Table], Solver]) -> None:
+    def __init__(self, design: Design, prepare: Callable[[Table], Solver], *, subtracts: bool = False) -> None:
         self._table, self._prepare = Table(design, design.frame), prepare
         self._solve = prepare(self._table)
-        self.batch_size = _batch_size(*design.frame.matrix.shape)
+        rows, columns = design.frame.matrix.shape
+        # A batch holds a few matrices for each fit, and a few numbers for each fit and row.
+        by_matrices = min(_BATCH_CELLS // (columns * min(rows, columns)), 512)
+        # Ten folds and the final fit go together if they can, since each batch reads the whole table.
+        by_rows = min(max(12, _BATCH_CELLS // 4 // rows), max(2 * _BATCH_CELLS // rows, columns // 6))
+        self.batch_size = max(1, min(by_matrices, by_rows))
+        self.left_out_batch_size = by_matrices if subtracts else None
+        # Where one fit's matrices fill a batch, BLAS's own threads do better, and in less memory.
+        self.threaded = by_matrices > 0
 
     def fit(self, splits: Sequence[Split]) -> Models:
         batch = Batch(self._table, splits)
@@ -110,13 +120,6 @@ class SharingTrainer(Trainer):
         shared = self._table
         table = Table(shared.design, shared.frame.around(split.training_rows(len(shared.y))), split)
         return self._prepare(table)(Batch(table, [split]))
-
-
-def _batch_size(rows: int, columns: int) -> int:
-    """A batch holds a few numbers for each fit and row, and a few matrices for each fit."""
-    # Ten folds and the final fit go together if they can, since each batch reads the whole table.
-    by_rows = min(max(12, 2**19 // rows), max(2**22 // rows, columns // 2))
-    return max(1, min(by_rows, 2**21 // (columns * min(rows, columns)), 512))
 
 
 @dataclass

@@ -17,6 +17,8 @@ _TOLERANCE = 1e-11
 _PROVED = 1e-4
 # A step is cut short if the objective ends up rising at more than this share of its first rate of fall.
 _OVERSHOOT = 0.3
+# After this many steps no overshoot is let pass, so that the steps cannot go round in a circle.
+_FREE_STEPS = 200
 
 
 class Minimum(NamedTuple):
@@ -40,13 +42,13 @@ class Descent:
         return self._exact or invert_hessians(self._objective, self._parameters)
 
     def run(self) -> Minimum:
-        for _ in range(_MOST_STEPS):
+        for steps in range(_MOST_STEPS):
             self._record_converged()
             if not self._open.any():
                 return self._minimum
             if 2 * np.count_nonzero(self._open) <= len(self._open):
                 self._drop_converged()
-            self._advance()
+            self._advance(_OVERSHOOT if steps < _FREE_STEPS else 0)
         self._minimum.parameters[self._fits[self._open]] = self._parameters[self._open]
         return self._minimum
 
@@ -84,11 +86,11 @@ class Descent:
         self._parameters, self._gradient, self._step = self._parameters[kept], self._gradient[kept], self._step[kept]
         self._secant.keep(kept)
 
-    def _advance(self) -> None:
+    def _advance(self, overshoot: float) -> None:
         before, move = self._gradient, self._step * self._open[:, None]
         self._gradient, self._size = self._objective.gradient(self._parameters + move)
         decrement = -np.vecdot(move, before)
-        overshot = np.vecdot(move, self._gradient) > _OVERSHOOT * np.abs(decrement)
+        overshot = np.vecdot(move, self._gradient) > overshoot * np.abs(decrement)
         if overshot.any():
             move[overshot] *= self._line(overshot).lowest(decrement[overshot])[:, None]
             shortened = self._objective.take(overshot).gradient((self._parameters + move)[overshot])

@@ -40,7 +40,8 @@ class RidgeSolver:
     def _dual(self, batch: Batch, fit: int) -> tuple[Floats, FitFacts]:
         frame, rows = batch.frame, batch.sets.splits[fit].training_rows(batch.sets.n)
         mean, gain, y = batch.moments.mean[fit], batch.scaling.gain[fit], batch.table.y[rows]
-        centred = frame.fill_in(frame.matrix[rows], batch.fill[fit])[:, :-1] - mean
+        centred = frame.fill_in(frame.matrix[rows], batch.fill[fit])[:, :-1]
+        centred -= mean
         centred *= gain
         kernel = centred @ centred.T
         add_to_diagonals(kernel, self._alpha)
