@@ -16,6 +16,8 @@ class Step:
     text: str
     values: examples.Values
     chart: str = "estimates"
+    # Whether to leave the margin estimates off the chart, because margins have not been explained yet.
+    plain: bool = False
 
 
 _FLEXIBLE: examples.Values = {"data": "moons", "moons.spread": 0.4, "moons.n": 200, "learner": "tree"}
@@ -26,6 +28,7 @@ STEPS = (
         "This decision tree makes no mistake on the rows it learned from, so resubstitution says 0%. "
         "The dashed line is its true error, which we know because the data are synthetic.",
         _FLEXIBLE,
+        plain=True,
     ),
     Step(
         "One holdout is noisy",
@@ -39,12 +42,13 @@ STEPS = (
         "Cross-validation averages all those bars, so every row is tested once. "
         "Move the folds slider on the left: the holdout jumps about, while cross-validation moves much less.",
         _FLEXIBLE,
+        plain=True,
     ),
     Step(
         "What a margin is",
         "A row's margin is how far it lies on the right side of the boundary. "
         "Counting the rows inside the grey band as errors gives a cautious estimate, which is the paper's idea.",
-        {**examples.GUARANTEE, "planted_margin.n": 300},
+        {**examples.GUARANTEE, "planted_margin.n": 300, "gamma": 0.2},
         "boundary",
     ),
     Step(
@@ -79,10 +83,11 @@ def show() -> None:
     if not number:
         return
     step, last = STEPS[number - 1], number == len(STEPS)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        with st.container(width="stretch"):
-            layout.heading(f"Step {number} of {len(STEPS)}: {step.title}")
-            layout.text(step.text)
+    text, buttons = st.container(border=True).columns([5, 2], vertical_alignment="center")
+    with text.container(gap=None):
+        layout.heading(f"Step {number} of {len(STEPS)}: {step.title}")
+        layout.text(step.text)
+    with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         st.button("Back", on_click=_open, args=(number - 1,), disabled=number == 1)
         if not last:
             st.button("Next", type="primary", on_click=_open, args=(number + 1,))

@@ -24,7 +24,7 @@ from margincv.learners.catalog import LEARNERS
 from margincv.parameters import Parameter
 from margincv.studies.boundary import boundary, is_planar
 from margincv.studies.separation import has_contradictions, separating_setting
-from margincv.wording.description import in_sentence
+from margincv.wording.description import Description, in_sentence
 from margincv.wording.evaluation import describe, unmet_conditions
 from margincv.wording.rows import worst_rows
 
@@ -44,20 +44,18 @@ def show(choice: Choice) -> None:
     fitter, fits = choice.fitter(), count_fits(choice.data, settings)
     with top:
         job = ("compare", choice.fit_key, *further)
-        result = work.run(job, lambda: assess(fitter, settings), seconds=fitter.seconds(fits), fits=fits)
+        result = work.run(job, lambda: assess(fitter, settings), seconds=fitter.seconds(fits, settings.m), fits=fits)
     if result is None:
         return
     description, pinned = describe(result), pin.pinned()
-    views = _views(fitter, result, pinned)
+    plain = {id: estimate for id, estimate in result.estimates.items() if estimate.gamma is None}
+    views = _views(fitter, replace(result, estimates=plain) if step and step.plain else result, pinned)
     if not step:
         with toolbar:
             st.space("stretch")
             pin.show_buttons(result, description.title, pinned)
     with top:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            with st.container(width="stretch"):
-                layout.lead(description)
-            _offer_separation(result)
+        _lead(result, description)
         views.pop(step.chart if step and step.chart in views else "estimates")()
     _show_rest(views)
     layout.table("The rows with the worst margins", worst_rows(result), "Look here first for wrong labels.")
@@ -122,19 +120,29 @@ def _show_boundary(fitter: Fitter, result: Evaluation) -> None:
         layout.chart(boundary_chart(result, boundary(fitter, result, fold and min(fold, m) - 1)))
 
 
-def _offer_separation(result: Evaluation) -> None:
+def _lead(result: Evaluation, description: Description) -> None:
+    """The answer and, in the 100% case, the way out of it."""
     if result.margins.cv > 0:
+        layout.lead(description)
+    elif has_contradictions(result.data):
+        impossible = "No setting can separate these data: some identical rows have different labels."
+        layout.lead(replace(description, details=[*description.details, impossible]))
+    else:
+        text, offer = st.columns([5, 1], vertical_alignment="bottom")
+        with text:
+            layout.lead(description)
+        if offer.button("Separate the data", help="Switch to a setting that makes no training error.", width="stretch"):
+            _separate(result)
+
+
+def _separate(result: Evaluation) -> None:
+    with work.stoppable("separation"):
+        found = separating_setting(result)
+    if not found:
+        layout.warning("None of the settings tried separates these data.")
         return
-    if has_contradictions(result.data):
-        layout.caption("No setting can separate these data: some identical rows have different labels.")
-    elif st.button("Separate the data", help="Switch to a setting that makes no training error.", type="primary"):
-        with work.stoppable("separation"):
-            found = separating_setting(result)
-        if not found:
-            layout.warning("None of the settings tried separates these data.")
-            return
-        learner, params = found
-        state.put({"learner": learner} | {f"{learner}.{name}": value for name, value in params.items()})
-        label = in_sentence(LEARNERS[learner].label)
-        state.notify(f"Switched to {label}, set to fit every training row. That need not make it a better model.")
-        st.rerun()
+    learner, params = found
+    state.put({"learner": learner} | {f"{learner}.{name}": value for name, value in params.items()})
+    label = in_sentence(LEARNERS[learner].label)
+    state.notify(f"Switched to {label}, set to fit every training row. That need not make it a better model.")
+    st.rerun()

@@ -73,13 +73,15 @@ def _curves(
     result: Sweep, shown: Sequence[Series], y: dict[str, Any], bottom: float, top: float, height: int = _HEIGHT
 ) -> go.Figure:
     ends = [min(top, _last(result.curve(series).mean)) for series in shown]
-    heights = style.spread(ends, (top - bottom) * 36 / (height - 90), top)
+    texts = [style.plain(series.label, 24) for series in shown]
+    lines = 1 + np.mean(sorted(text.count("<br>") for text in texts)[-2:])
+    heights = style.spread(ends, (top - bottom) * (18 * float(lines) + 2) / (height - 90), top)
     labels = [
         style.note(
-            style.plain(series.label, 24), 1, height, xref="paper", xanchor="left", align="left", xshift=6,
+            text, 1, height, xref="paper", xanchor="left", align="left", xshift=6,
             font={"color": _colour(series), "size": 13},
         )
-        for series, height in zip(shown, heights, strict=True)
+        for series, text, height in zip(shown, texts, heights, strict=True)
         if series != FITS
     ]  # fmt: skip
     traces = [*(_band(result, series, top) for series in shown), *(_line(result, series, top) for series in shown)]
@@ -136,8 +138,8 @@ def _line(result: Sweep, series: Series, top: float) -> dict[str, Any]:
     return {
         "type": "scatter",
         "mode": "lines+markers+text",
-        "text": [series.write(value) if k in beyond[:1] + beyond[-1:] else "" for k, value in enumerate(mean)],
-        "textposition": "top center",
+        "text": [series.write(value) if k in beyond[-1:] else "" for k, value in enumerate(mean)],
+        "textposition": "top left",
         "cliponaxis": False,
         "x": axis.values,
         "y": np.minimum(mean, top),
@@ -172,7 +174,9 @@ def heat_map(result: Sweep, series: Series) -> Chart:
     heat = {
         "type": "heatmap",
         "z": (np.minimum(mean, 1) if is_error else mean).T,
-        "colorscale": [(0, style.faded(_colour(series), 0.06)), (1, style.faded(_colour(series), 0.7))],
+        "colorscale": style.SEQUENTIAL,
+        "text": [[_cell(series, value, is_error) for value in row] for row in mean.T],
+        "texttemplate": "%{text}",
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
@@ -182,22 +186,21 @@ def heat_map(result: Sweep, series: Series) -> Chart:
     # Plotly cannot select a heat map's cell, so a clear marker lies on each.
     cells = {
         "type": "scatter",
-        "mode": "markers+text" if mean.shape[0] <= 20 and mean.shape[1] <= 20 else "markers",
+        "mode": "markers",
         "x": [place[0] for place in places],
         "y": [place[1] for place in places],
         "customdata": [list(place) for place in places],
-        "text": [_cell(series, value, is_error) for value in mean.ravel()],
         "marker": {"size": 26, "symbol": "square", "color": "rgba(0, 0, 0, 0)"},
         "hovertext": _hovers(result, series),
         "hoverinfo": "text",
     }
     x, y = (_cell_axis(axis) for axis in result.axes)
     figure = style.figure([heat, cells], x=x, y=y, height=min(620, max(320, 90 + 30 * mean.shape[1])))
-    return Chart(series.label, figure, "A stronger colour is a higher value; a dash means that it does not apply.")
+    return Chart(series.label, figure, "Darker is higher; an empty cell means that it does not apply.")
 
 
 def _cell(series: Series, value: float, is_error: bool) -> str:
-    return "&gt;999%" if is_error and value >= 10 else series.write(value) or "–"
+    return "&gt;999%" if is_error and value >= 10 else series.write(value)
 
 
 def _cell_axis(axis: Axis) -> dict[str, Any]:

@@ -93,7 +93,8 @@ def _moons(y: Floats, params: Params, rng: Rng) -> Floats:
 
 def _xor(y: Floats, params: Params, rng: Rng) -> Floats:
     side = rng.choice([-1.0, 1.0], len(y))
-    return rng.uniform(params["gap"], 1, (len(y), 2)) * np.column_stack([side, side * y])
+    corners: Floats = np.column_stack([side, side * y])
+    return rng.uniform(float(params["gap"]), 1, (len(y), 2)) * corners
 
 
 def _pure_noise(y: Floats, params: Params, rng: Rng) -> Floats:

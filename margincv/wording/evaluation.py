@@ -57,7 +57,7 @@ def _sentence(result: Evaluation) -> str:
     truth = f"; the true error is {percent(result.truth.value)}" if result.truth else ""
     if best := result.headline:
         return (
-            f"Expect about {percent(best.value)} of new cases to be wrong "
+            f"Expect about {percent(best.value)} of predictions to be wrong "
             f"(probably {percent(best.low)} to {percent(best.high)}){truth}."
         )
     for id in ("cv", *result.estimates):
@@ -102,11 +102,11 @@ def hundred_percent(result: Evaluation) -> str:
     if result.margins.cv > 0 or "modified_cv" not in result.estimates:
         return ""
     count = len(result.blocking_rows)
+    fault = "misclassified" + " or on the boundary" * bool((result.run.folds.row_margins == 0).any())
     both = result.margins.holdout <= 0 and "modified_holdout" in result.estimates
     return (
         f"The margin-modified {'estimates are' if both else 'cross-validation estimate is'} 100% because "
-        f"{counted(count, 'row')} {'is' if count == 1 else 'are'} misclassified, or on the boundary, in a fit "
-        f"that trained on {'it' if count == 1 else 'them'}; one is enough."
+        f"{counted(count, 'row')} {'is' if count == 1 else 'are'} {fault} in training; one is enough."
     )
 
 

@@ -116,12 +116,18 @@ def _extremes(result: Sweep, series: Series) -> str:
 
     def at(index: int) -> str:
         values = zip(result.axes, result.points[index], strict=True)
-        place = listed([f"{in_sentence(axis.parameter.label)} {write_value(axis, value)}" for axis, value in values])
-        return f"{series.write(mean[index])} with {place}"
+        place = listed([f"{_symbol(axis)} = {write_value(axis, value)}" for axis, value in values])
+        return f"{series.write(mean[index])}, at {place}"
 
     if np.nanmin(mean) == np.nanmax(mean):
         return f"{series.label} is {series.write(np.nanmin(mean))} wherever it applies: neither setting moves it."
-    return f"{series.label} ranges from {at(int(np.nanargmin(mean)))} to {at(int(np.nanargmax(mean)))}."
+    return f"{series.label} is lowest, {at(int(np.nanargmin(mean)))}, and highest, {at(int(np.nanargmax(mean)))}."
+
+
+def _symbol(axis: Axis) -> str:
+    """A label such as "Folds (m)" ends in its symbol."""
+    label = axis.parameter.label
+    return label.rpartition("(")[2].removesuffix(")") if label.endswith(")") else in_sentence(label)
 
 
 def _cost(result: Sweep) -> str:

@@ -52,7 +52,7 @@ def estimates_chart(result: Evaluation, pin: Pin | None = None) -> Chart | None:
         ADDITION_KEY * any("†" in row.label for row in rows),
         f"Hollow marks: {pin.title}." if pin else "",
     ]
-    figure = row_figure(result, [row.label for row in rows], traces, limit, row_height=33)
+    figure = row_figure(result, [row.label for row in rows], traces, limit, row_height=33 if len(rows) > 6 else 60)
     return Chart("What each estimator says the error is", figure, " ".join(filter(None, key)))
 
 
@@ -129,7 +129,7 @@ def _bands(intervals: Sequence[Interval], rows: Sequence[_Row]) -> dict[str, Any
         "base": [interval.low for interval in intervals],
         "x": [interval.high - interval.low for interval in intervals],
         "y": list(range(len(intervals))),
-        "width": 0.65 if len(rows) > 6 else 0.07 * len(rows) + 0.05,
+        "width": 0.65 if len(rows) > 6 else 0.35,
         "marker": {"color": [style.faded(style.colour(row.id), 0.3) for row in rows], "cornerradius": 8},
         "hovertext": [row.hover for row in rows],
         "hoverinfo": "text",

@@ -37,7 +37,7 @@ def row_figure(
     rows = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "range": [len(labels) - 0.4, -0.6]}
     return style.figure(
         traces,
-        x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"nticks": 8, "showgrid": False},
+        x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"showgrid": False, "tickangle": 0},
         y=rows | {"showgrid": guides, "zeroline": False},
         height=row_height * len(labels) + 70,
         shapes=[style.rule("x", value, style.TRUTH_LINE) | {"layer": "between"} for value in truth],
