@@ -14,6 +14,8 @@ _BLOCK_CELLS = 2**15
 _SAMPLE_ROWS = 64
 # A mean this many deviations from the origin costs six digits of the variance.
 _FAR = 1e3
+# A column with less counts as constant, so that the square of any standardised value is finite.
+_LEAST_VARIANCE = 1e-100
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -88,7 +90,7 @@ class Frame:
         stray = np.asarray((scatter * _FAR**2 < explained)[:, : self.numeric].any(axis=1))
         variance = scatter / count
         # As in scikit-learn, a spread within the rounding error of the mean is no spread.
-        variance[variance <= np.square(count * np.finfo(float).eps * (mean + self.origin))] = 0
+        variance[variance <= np.square(count * np.finfo(float).eps * (mean + self.origin)) + _LEAST_VARIANCE] = 0
         return Moments(mean, variance, present > 0, stray)
 
     def fill_in(self, array: Floats, fill: Floats) -> Floats:

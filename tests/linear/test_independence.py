@@ -80,3 +80,18 @@ def test_a_symmetric_xor_scores_exactly_zero(learner):
     X = np.array([[0.3, 0.1], [0.7, 0.9], [0.3, 0.9], [0.7, 0.1]] * 5 + [[0.5, 0.2]])
     y = np.array([1, 1, 0, 0] * 5 + [1])
     assert _scores(X, y, [Split(np.array([20]))], learner, "fold").tolist() == [0]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_column_too_small_to_square_counts_as_constant(learner):
+    X, y = _table()
+    splits = [Split(np.arange(20))]
+    with_it = _scores(X * np.array([1, 1, 1, 1e-158]), y, splits, learner, "fold")
+    np.testing.assert_allclose(with_it, _scores(X[:, :3], y, splits, learner, "fold"), atol=1e-6)
+
+
+def test_a_fit_that_runs_out_of_steps_says_so(monkeypatch):
+    monkeypatch.setattr("margincv.learners.linear.descent._MOST_STEPS", 2)
+    X, y = _table(n=77)
+    kept = Fitter(as_dataset(X, y), "logistic").folds(cut_folds(np.arange(77), 3), {})
+    assert [facts.converged for facts in kept.facts] == [False] * 4

@@ -19,6 +19,7 @@ _PROVED = 1e-4
 _OVERSHOOT = 0.3
 # After this many steps no overshoot is let pass, so that the steps cannot go round in a circle.
 _FREE_STEPS = 200
+_VAST = 1e52
 
 
 class Minimum(NamedTuple):
@@ -31,7 +32,7 @@ class Descent:
 
     def __init__(self, objective: Objective, start: Floats, borrowed: tuple[Inverse, Floats] | None = None) -> None:
         self._objective, self._parameters = objective, start * objective.free
-        self._minimum = Minimum(self._parameters.copy(), np.zeros(len(objective.free), dtype=np.bool_))
+        self._minimum = Minimum(np.zeros(self._parameters.shape), np.zeros(len(objective.free), dtype=np.bool_))
         self._fits, self._open = np.arange(len(objective.free)), np.ones(len(objective.free), dtype=np.bool_)
         self._gradient, self._size = objective.gradient(self._parameters)
         self._restart(borrowed)
@@ -49,7 +50,9 @@ class Descent:
             if 2 * np.count_nonzero(self._open) <= len(self._open):
                 self._drop_converged()
             self._advance(_OVERSHOOT if steps < _FREE_STEPS else 0)
-        self._minimum.parameters[self._fits[self._open]] = self._parameters[self._open]
+        # An unfinished fit stays where it is, unless it has run off toward overflow.
+        unfinished = self._open & (np.abs(self._parameters) < _VAST).all(axis=1)
+        self._minimum.parameters[self._fits[unfinished]] = self._parameters[unfinished]
         return self._minimum
 
     def _restart(self, borrowed: tuple[Inverse, Floats] | None = None) -> None:
@@ -71,6 +74,7 @@ class Descent:
         coefficients = self._objective.coefficients(self._parameters)
         squared_norms = np.vecdot(coefficients, coefficients)
         done &= decrement <= _TOLERANCE * self._size * (squared_norms + 1e-12)
+        done &= squared_norms < _VAST**2
         # An inexact Hessian may overstate the curvature in some direction, and so hide a long way still to go.
         doubtful = done & (self._objective.distance(self._gradient) > _PROVED * np.sqrt(squared_norms))
         if doubtful.any():
