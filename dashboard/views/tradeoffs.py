@@ -30,7 +30,8 @@ def show(choice: Choice) -> None:
         return
     top = st.container()
     shown = _choose_series(result)
-    description = describe(result, shown)
+    result = replace(result, focus=shown)
+    description = describe(result)
     draw = partial(layout.chart, on_click=partial(_open_on_compare, choice, result))
     with top:
         layout.lead(description)

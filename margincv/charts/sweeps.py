@@ -18,7 +18,7 @@ _MAX_TICKS = 12
 
 
 def figures(result: Sweep) -> list[Chart]:
-    shown = featured(result)
+    shown = result.focus or featured(result)
     if len(result.axes) == 2:
         return [heat_map(result, shown[0])]
     return [*error_charts(result, shown), margins_chart(result), cost_chart(result)]

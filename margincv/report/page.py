@@ -20,7 +20,7 @@ body { font-family: system-ui, sans-serif; color: #1b2530; max-width: 700px; mar
 h1 { font-size: 1rem; font-weight: 400; opacity: 0.75; }
 section { margin-top: 1.6rem; }
 .chart, tr, pre { break-inside: avoid; }
-h2 { break-after: avoid; }
+h2, .caption { break-after: avoid; }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #f2f5f8; padding: 0.7rem; font-size: 0.8rem; }
 a { font-size: 0.9rem; color: #1668ac; }
 @media print { body { margin: 0; padding: 0; } a, .modebar { display: none; } }

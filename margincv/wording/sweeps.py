@@ -29,8 +29,7 @@ _USUAL_BOUNDS = ("theorem12_cv", "cv_union", "test_set", "uniform_margin")
 _FLAT_SHARE, _FLAT_ERROR = 0.05, 0.002
 
 
-def describe(result: Sweep, shown: Sequence[Series] | None = None) -> Description:
-    """`shown` are the series that the sentence of a heat map may speak of."""
+def describe(result: Sweep) -> Description:
     tables = {
         "Estimates, averaged over the seeds": of_kind(result, "estimate", "truth"),
         "Bounds, averaged over the seeds in which they apply": of_kind(result, "bound", "unproved"),
@@ -39,7 +38,9 @@ def describe(result: Sweep, shown: Sequence[Series] | None = None) -> Descriptio
     moved = listed([in_sentence(axis.parameter.label) for axis in result.axes])
     return Description(
         title=f"{data_title(result.data)}; {in_sentence(result.learner_label)}; a sweep over {moved}",
-        sentence=_trade_off(result) if len(result.axes) == 1 else _extremes(result, (shown or featured(result))[0]),
+        sentence=_trade_off(result)
+        if len(result.axes) == 1
+        else _extremes(result, (result.focus or featured(result))[0]),
         details=list(filter(None, [_cost(result), _caution(result)])),
         warnings=[*_skipped(result), *result.notes],
         tables={title: result.table(series) for title, series in tables.items() if series},

@@ -69,7 +69,8 @@ class Sweep(Result):
     """Each of `values` has one dimension for each axis, then one for the seeds; NaN is "no value here".
 
     `options` are the call's keyword arguments, `delta` is the risk at which each point was computed unless an axis
-    moves it, and `skipped` counts the runs that could not be made, by reason.
+    moves it, and `skipped` counts the runs that could not be made, by reason. `focus` are the series that a
+    viewer chose to see.
     """
 
     data: Dataset
@@ -81,6 +82,7 @@ class Sweep(Result):
     skipped: Mapping[str, int]
     notes: Sequence[str]
     options: Mapping[str, Any]
+    focus: Sequence[Series] = ()
 
     def curve(self, series: Series) -> Curve:
         values = self.values[series]
