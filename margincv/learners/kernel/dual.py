@@ -15,7 +15,7 @@ from margincv.learners.kernel.pairs import climb
 # The dual objective never exceeds 1 / (2·margin²), and past this margin rounding swamps the decision values.
 LEAST_MARGIN = 1e-5
 
-_TOLERANCE = 1e-6
+_TOLERANCE = 1e-8
 _LOOSEST = 1e-3
 _ROUNDING = 1e-15
 _NEWCOMERS = 128
