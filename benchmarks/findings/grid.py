@@ -23,7 +23,7 @@ FOLDS = (2, 3, 5, 10, 20)
 ETAS = (0.02, 0.05, 0.1, 0.2)
 _TRUTH_ROWS = 4000
 
-# The SVMs have a large C, so that they separate a sample whenever they can: the paper's best chance.
+# The SVMs have a large C, to favour the separation that the paper needs.
 LEARNERS: dict[str, tuple[str, Params]] = {
     "Logistic regression": ("logistic", {}),
     "Linear SVM": ("linear_svm", {"C": 1000}),

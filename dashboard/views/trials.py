@@ -100,7 +100,7 @@ def _choose_plan(choice: Choice) -> tuple[Plan, int, int]:
     settings = replace(choice.settings, methods=["standard", *further] if further else "standard")
     most = make_plan(data, choice.learner, choice.params, settings, n=n).typical_sample.units
     m = min(settings.m, most)
-    folds = [m, *(count for count in folds if count <= most)]
+    folds = [m, *(other for other in folds if other <= most)]
     return make_plan(data, choice.learner, choice.params, settings, folds=folds, n=n), count, m
 
 
