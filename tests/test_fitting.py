@@ -150,16 +150,18 @@ def test_a_listener_that_raises_stops_the_batches_that_are_running():
     assert sorted(started) == [0, 1]
 
 
-def test_blas_is_serial_while_batches_share_the_cores_and_is_restored_after_a_failure():
+def test_blas_is_serial_while_a_learner_works_and_is_restored_after_a_failure():
     def counts():
         return {library["num_threads"] for library in threadpool_info() if "numpy" in library["filepath"]}
 
-    def failing(job):
+    def failing(design, params, seed):
         raise ValueError(counts())
 
+    fitter = Fitter(_table(), "ridge")
+    fitter.learner = replace(fitter.learner, trainer=failing)
     with threadpool_limits(2):
         before = counts()
         with pytest.raises(ValueError) as failure:
-            workers.run(failing, range(2), print, threaded=True)
+            fitter.held_out([WHOLE])
         assert failure.value.args[0] <= {1}
         assert counts() == before

@@ -1,6 +1,7 @@
 """One learner on one table: cuts splits into batches, and remembers their scores."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -144,7 +145,10 @@ class Fitter:
         signs = _only_classes(self.data.y, splits)
         for place, sign in signs.items():
             keep(measure([place], _Constant(self.design, [splits[place]], [FitFacts(constant=True)], sign)))
-        if ordinary := [place for place in range(len(splits)) if place not in signs]:
+        ordinary = [place for place in range(len(splits)) if place not in signs]
+        if not ordinary:
+            return
+        with nullcontext() if self.learner.id == OWN_CLASSIFIER else workers.serial_blas.held():
             trainer = self._trainer
             threaded = trainer.threaded and self.seconds(len(ordinary)) > _WORTH_THREADS
             limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size

@@ -25,10 +25,10 @@ _chosen_threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
 @contextmanager
 def threads(count: int) -> Iterator[None]:
-    """Fit with this many threads inside, BLAS's included. A process that is itself one of several wants 1."""
+    """Fit with this many threads inside, and keep BLAS serial. A process that is itself one of several wants 1."""
     token = _chosen_threads.set(count)
     try:
-        with _serial_blas.held():
+        with serial_blas.held():
             yield
     finally:
         _chosen_threads.reset(token)
@@ -41,12 +41,7 @@ def thread_count() -> int:
 
 def run(work: Callable[[Job], T], jobs: Sequence[Job], keep: Callable[[T], None], *, threaded: bool) -> None:
     """Pass each job's result to `keep`, in the jobs' order and in the caller's thread."""
-    if not threaded or len(jobs) < 2:
-        _in_turn(work, jobs, keep)
-        return
-    # With one thread too, because BLAS rounds differently when it divides its work.
-    with _serial_blas.held():
-        (_in_turn if thread_count() == 1 else _in_threads)(work, jobs, keep)
+    (_in_threads if threaded and min(len(jobs), thread_count()) > 1 else _in_turn)(work, jobs, keep)
 
 
 def _in_turn(work: Callable[[Job], T], jobs: Sequence[Job], keep: Callable[[T], None]) -> None:
@@ -84,7 +79,10 @@ def _until(abandoned: Event, work: Callable[[Job], T], job: Job) -> T:
 
 
 class _SerialBlas:
-    """BLAS's thread count belongs to the process, so the first caller lowers it and the last restores it."""
+    """BLAS's own threads would compete with ours, stall on a busy machine, and round differently on each machine.
+
+    Their number belongs to the process, so the first caller lowers it and the last restores it.
+    """
 
     def __init__(self) -> None:
         self._lock, self._holders, self._limit = Lock(), 0, ExitStack()
@@ -111,4 +109,4 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-_serial_blas = _SerialBlas()
+serial_blas = _SerialBlas()

@@ -102,7 +102,7 @@ class SharingTrainer(Trainer):
         by_rows = min(max(12, _BATCH_CELLS // 4 // rows), max(2 * _BATCH_CELLS // rows, columns // 6))
         self.batch_size = max(1, min(by_matrices, by_rows))
         self.left_out_batch_size = by_matrices if subtracts else None
-        # Where one fit's matrices fill a batch, BLAS's own threads do better, and in less memory.
+        # Where one fit's matrices fill a batch, several at once would outweigh the table.
         self.threaded = by_matrices > 0
 
     def fit(self, splits: Sequence[Split]) -> Models:
