@@ -29,8 +29,7 @@ DATA = Parameter(
 
 def choose_data(seed: int) -> Dataset:
     """Draw the controls and load the data. A source's settings are kept under keys such as `moons.n`."""
-    file = uploads.held("table")
-    name = control(replace(DATA, choices={**DATA.choices, UPLOAD: file.name}) if file else DATA)
+    name = control(DATA)
     uploads.uploader(
         "table", "Or upload a table",
         "CSV or other delimited text, Excel, ODS, Parquet, ARFF or LIBSVM. Only you see it, and it is never stored.",

@@ -37,6 +37,8 @@ def steps() -> Steps:
 
 def choose_own(seed: int) -> Dataset:
     done = st.session_state["steps"] = Steps()
+    if st.session_state.pop("fresh_file", False):
+        table_options.forget()
     try:
         return _load(_checked_file(), seed, done)
     finally:
@@ -65,7 +67,8 @@ def _checked_file() -> Upload:
 
 def adopt(file: Upload | None) -> None:
     """Start afresh with another file, or with none."""
-    table_options.forget()
+    # Not at once: as one file replaces another, the old file's widgets can still report their values.
+    st.session_state["fresh_file"] = True
     uploads.drop("unlabelled")
     store({"digest": file.digest if file else "", "name": file.name if file else ""})
 
@@ -79,15 +82,22 @@ def _load(file: Upload, seed: int, done: Steps) -> Dataset:
     with task_controls:
         task = done.task = table_options.choose_task(table, suggested)
     key = (file.digest, reading, task)
-    plan = done.plan = uploads.worked_out("plan", key, lambda: make_plan(table, task))
-    if decisions := len(plan.roles.left_out) + len(plan.notes):
-        label = f"See {counted(decisions, 'decision')} about this table"
-        task_controls.button(label, on_click=state.go_to, args=("data",), type="tertiary", icon=":material/rule:")
+    try:
+        plan = done.plan = uploads.worked_out("plan", key, lambda: make_plan(table, task))
+    finally:
+        with task_controls:
+            _point_to_decisions(done.plan)
     extra = _unlabelled()
     key_with_extra = (key, extra and extra.digest)
     data = uploads.worked_out("data", key_with_extra, lambda: own_dataset(plan, reading, task, extra))
     n = folded("Data settings", [replace(ROWS, high=len(data))], PREFIX)["n"]
     return data if n is None else uploads.worked_out("sample", (key_with_extra, n, seed), lambda: data.resized(n, seed))
+
+
+def _point_to_decisions(plan: Plan | None) -> None:
+    count = len(plan.roles.left_out) + len(plan.notes) if plan else 0
+    label = f"See {counted(count, 'decision')} about this table" if count else "See how the table was read"
+    st.button(label, on_click=state.go_to, args=("data",), type="tertiary", icon=":material/rule:")
 
 
 def _unlabelled() -> Upload | None:

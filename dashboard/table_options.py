@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboard import state
 from dashboard.controls import control, folded
+from margincv.cache import fingerprint
 from margincv.data import options
 from margincv.data.labels import label_values
 from margincv.data.options import Reading, Task
@@ -109,16 +110,21 @@ def _choose_classes(label: Column) -> dict[str, Any]:
         return {"threshold": threshold}
     values = label_values(label)
     chosen = [value for value in collection(f"{PREFIX}positive", "positive") if value in values]
-    key, help = "positive values", "The label's values that count as the positive class."
     if len(values) == 2:
-        st.session_state[key] = (chosen or values)[-1]
-        st.selectbox("Positive class", values, key=key, help=help, on_change=_store_positive, args=(key,))
+        shown = (chosen or values)[-1]
+        st.selectbox("Positive class", values, values.index(shown), **_bound(values, shown))
         return {"positive": chosen[-1:]}
-    st.session_state[key := f"several {key}"] = chosen
-    st.multiselect("Positive values", values, key=key, help=help, on_change=_store_positive, args=(key,))
+    st.multiselect("Positive values", values, chosen, **_bound(values, chosen))
     return {"positive": chosen}
 
 
-def _store_positive(key: str) -> None:
-    chosen = st.session_state[key]
-    store({"positive": [chosen] if isinstance(chosen, str) else chosen})
+def _bound(values: list[str], shown: str | list[str]) -> dict[str, Any]:
+    """A label's values may hold commas, so the link keeps them as JSON, which the other controls do not."""
+    key = f"positive:{fingerprint(values)}"
+    if st.session_state.get(key, shown) != shown:
+        st.session_state[key] = shown
+
+    def changed() -> None:
+        store({"positive": Task(positive=st.session_state[key]).positive})
+
+    return {"key": key, "help": "The label's values that count as the positive class.", "on_change": changed}

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+from dashboard import layout
 from margincv.data.limits import MAX_BYTES, MEGABYTE
 from margincv.data.reading.upload import Upload
 from margincv.errors import InputError
@@ -26,7 +27,7 @@ def drop(slot: str) -> None:
 
 
 def uploader(slot: str, label: str, help: str, on_change: Callable[[Upload | None, Upload | None], None]) -> None:
-    """`on_change` receives the file held before and the new one. A widget forgets its file when it is not drawn."""
+    """`on_change` receives the file held before and the new one. A widget forgets its file on another page."""
     key = f"uploader:{slot}"
 
     def hold() -> None:
@@ -36,7 +37,8 @@ def uploader(slot: str, label: str, help: str, on_change: Callable[[Upload | Non
         st.session_state.pop("worked_out", None)
         on_change(before, file)
 
-    st.file_uploader(label, key=key, help=help, on_change=hold)
+    if st.file_uploader(label, key=key, help=help, on_change=hold) is None and (file := held(slot)):
+        layout.caption(f"Uploaded: {file.name}")
 
 
 def worked_out(step: str, key: object, compute: Callable[[], T]) -> T:

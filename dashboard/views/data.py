@@ -157,7 +157,6 @@ def _choose_unlabelled() -> None:
     )
     uploads.uploader("unlabelled", "Unlabelled rows", "None of them may be a row of the table.", _use_unlabelled)
     if file := uploads.held("unlabelled"):
-        layout.caption(f"Uploaded: {file.name}")
         st.button("Remove the unlabelled rows", on_click=_use_unlabelled, args=(file, None))
 
 

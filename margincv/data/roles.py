@@ -36,7 +36,12 @@ def assign_roles(table: Table, label: str, y: Floats, task: Task) -> Roles:
     for name, column in free.items():
         if reason := useless(name, column) or leaks.copy(name, column):
             left_out[name] = Note(reason, _KEEP)
-    identifiers = _repeated_identifiers({n: c for n, c in free.items() if n not in left_out}, y)
+    rest = {name: column for name, column in free.items() if name not in left_out}
+    # Among copies of whole rows, every column would look like an identifier, and no counter like one.
+    distinct = first_copies(copy_numbers([column.values for column in rest.values()] or [y]))
+    if len(distinct) < len(y) and len(rest) > 2:
+        left_out |= _copied_counters(rest, distinct)
+    identifiers = _repeated_identifiers({n: c for n, c in rest.items() if n not in left_out}, y, distinct)
     if group:
         left_out[group] = Note("It forms the groups, on request.", "To undo that, leave the group option out.")
     elif identifiers:
@@ -71,13 +76,15 @@ def _is_mostly_unique(column: Column) -> bool:
     return column.kind == "category" and 2 * column.distinct > int((~column.missing).sum())
 
 
-def _repeated_identifiers(columns: dict[str, Column], y: Floats) -> list[str]:
+def _copied_counters(columns: dict[str, Column], distinct: Indices) -> dict[str, Note]:
+    numbers = [name for name, column in columns.items() if column.kind == "number" and not names_identifier(name)]
+    reasons = {name: useless(name, columns[name].take(distinct)) for name in numbers}
+    return {name: Note(reason, _KEEP) for name, reason in reasons.items() if reason}
+
+
+def _repeated_identifiers(columns: dict[str, Column], y: Floats, distinct: Indices) -> list[str]:
     """The likeliest first: people, then other named identifiers, each from the largest groups down."""
-    if not columns:
-        return []
     others = list(columns.values())
-    # Among copies of whole rows, every column would look like an identifier.
-    distinct = first_copies(copy_numbers([column.values for column in others]))
     found = [name for name, column in columns.items() if repeats_identifier(name, column, others, y, distinct)]
 
     def rank(name: str) -> tuple[bool, bool, bool, int]:

@@ -73,7 +73,7 @@ def test_link_asks_for_its_file_and_checks_it(open_page, page_text, measurements
     content = pd.concat([measurements(50)] * 2).to_csv(index=False)
     first = upload(open_page("data"), content)
     first.selectbox(key="control:upload.copies").set_value("one").run()
-    first.selectbox(key="positive values").set_value("no").run()
+    next(box for box in first.selectbox if box.label == "Positive class").set_value("no").run()
     assert "Of 50 rows" in page_text(first)
 
     second = open_page("data", link(first))

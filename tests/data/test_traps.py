@@ -36,7 +36,11 @@ def copies(table, rng):
     return pd.concat([table] * 3).assign(k=range(3 * len(table)))
 
 
-@pytest.mark.parametrize("trap", [row_number, label_again, visits, copies])
+def copied_row_number(table, rng):
+    return pd.concat([row_number(table, rng)] * 2).sample(frac=1, random_state=rng)
+
+
+@pytest.mark.parametrize("trap", [row_number, label_again, visits, copies, copied_row_number])
 def test_default_is_honest_where_naive_cv_flatters(trap, read):
     rng, independent = np.random.default_rng(0), 400
     table = trap(coin_tosses(independent, rng), rng)

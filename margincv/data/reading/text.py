@@ -3,6 +3,8 @@
 import codecs
 import re
 
+import numpy as np
+
 from margincv.data.notes import Note
 from margincv.errors import InputError
 
@@ -65,7 +67,11 @@ def _recoded(content: bytes, encoding: str) -> bytes:
 
 def count_lines(content: bytes) -> int:
     """With any mix of line ends."""
-    ends = content.count(b"\n")
+    # NumPy counts faster than bytes do.
+    codes = np.frombuffer(content, np.uint8)
+    ends = sum(
+        int(np.count_nonzero(codes[start : start + 2**18] == ord("\n"))) for start in range(0, len(codes), 2**18)
+    )
     if b"\r" in content:
         ends += content.count(b"\r") - content.count(b"\r\n")
     return ends + (not content.endswith((b"\n", b"\r")))
