@@ -12,10 +12,11 @@ from margincv.arrays import Flags, Floats, Indices
 from margincv.data.features import Features
 from margincv.data.notes import Note
 from margincv.data.spelling import find_name
+from margincv.data.threads import map_parts
 from margincv.errors import InputError
 
 Kind = Literal["number", "date", "category"]
-_BLOCK_ROWS = 2048
+_BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +107,14 @@ class Table:
         categories = {name: values for name, values in columns.items() if isinstance(values, pd.Categorical)}
         numeric = tuple(name for name in names if name not in categories)
         numbers = np.empty((len(self), len(numeric)))
+
         # In blocks, because filling whole columns of a tall row-major matrix misses the cache on every value.
-        for start in range(0, len(self) if numeric else 0, _BLOCK_ROWS):
+        def fill(start: int) -> None:
             block = slice(start, start + _BLOCK_ROWS)
             numbers[block] = np.array([columns[name][block] for name in numeric]).T
-        numbers += 0.0  # −0 becomes 0.
+            numbers[block] += 0.0  # −0 becomes 0.
+
+        map_parts(fill, range(0, len(self) if numeric else 0, _BLOCK_ROWS), len(self))
         given = pd.concat([pd.DataFrame(numbers, columns=list(numeric), copy=False), pd.DataFrame(categories)], axis=1)
         return Features(given, numeric, numbers, categories)
 

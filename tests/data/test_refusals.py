@@ -12,7 +12,8 @@ from pyarrow import parquet
 
 import margincv
 from margincv import InputError
-from margincv.data import limits
+from margincv.data import limits, threads
+from margincv.data.reading import delimited
 
 GOOD = "x,z,y\n" + "".join(f"{k * k % 17},{k % 5}.5,{['ill', 'well'][k % 2]}\n" for k in range(20))
 ARFF = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n1,a\n\n2,b\n"
@@ -64,6 +65,16 @@ def excel(table):
 def test_message(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_file_read_in_pieces_gives_the_same_rows_and_lines(read, monkeypatch):
+    content = 'Title\n"x",z,y\n' + GOOD[6:].replace("ill", '"ill\n"', 2)
+    whole = read(content)
+    monkeypatch.setattr(delimited, "_PIECE_BYTES", 20)
+    monkeypatch.setattr(threads, "MANY_ROWS", 1)
+    assert read(content).fingerprint == whole.fingerprint
+    with pytest.raises(InputError, match="Line 22 has 2 cells"):
+        read(GOOD + "3,1\n" + GOOD[6:])
 
 
 def test_cut_off_binary_files(read, clinic):

@@ -19,7 +19,7 @@ _SAMPLE = 5000
 
 def useless(name: str, column: Column) -> str | None:
     """Why a column tells nothing about a new row, if it does not."""
-    present = len(column.missing) - int(column.missing.sum())
+    present = len(column.missing) - int(np.count_nonzero(column.missing))
     if not present:
         return "It has no values."
     # A tick in a few rows, or in most, says something; a few gaps in a constant do not.
@@ -92,7 +92,7 @@ def repeats_identifier(name: str, column: Column, others: Sequence[Column], y: F
         return False
     if column.has_at_most((_MIN_PEOPLE if names_person(name) else _MIN_GROUPS) - 1):
         return False
-    present = len(column.missing) - int(column.missing.sum())
+    present = len(column.missing) - int(np.count_nonzero(column.missing))
     if _is_unique(column, present):
         return False
     if names_identifier(name):

@@ -38,13 +38,16 @@ def row_hashes(columns: Sequence[Values]) -> Hashes:
 
 def copy_numbers(columns: Sequence[Values]) -> Indices:
     """Numbers the different rows from 0, in order of first appearance."""
-    # Most tables of measurements are told apart by their first two columns.
-    if len(columns) > 2 and np.diff(np.sort(row_hashes(columns[:2]))).all():
+    # Most tables of measurements are told apart by a mix of their first few columns, which is quick to sort.
+    mix = sum(np.pi**k * values for k, values in enumerate(columns[:3]) if not isinstance(values, pd.Categorical))
+    if isinstance(mix, np.ndarray) and (np.diff(np.sort(mix)) > 0).all():
         return np.arange(len(columns[0]))
     return pd.factorize(row_hashes(columns))[0]
 
 
 def first_copies(numbers: Indices) -> Indices:
+    if (numbers[1:] > numbers[:-1]).all():
+        return np.arange(len(numbers))
     return np.flatnonzero(~pd.Series(numbers).duplicated().to_numpy())
 
 

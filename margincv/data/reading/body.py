@@ -32,14 +32,14 @@ def find_body(grid: Grid, reading: Reading) -> Grid:
     layout = find_layout(grid, reading.header)
     rows = np.arange(np.searchsorted(grid.lines, layout.start), len(grid.lines))
     names = _fitted_names(grid, layout, rows)
-    again = _rows_equal_to(grid, rows, names) if any(names) else rows[:0]
-    rows = _without(rows, np.concatenate([again, _rows_equal_to(grid, rows, [""] * len(names))]))
+    again = _repeated_headers(grid, rows, layout.header)
+    rows = _without(rows, np.concatenate([again, _rows_like(grid, rows, [None] * len(names))]))
     ragged = [k for k, cells in grid.ragged.items() if k >= layout.start and "".join(cells).strip(" \t\0\x1a")]
     end = _end(grid, rows, ragged, reading.footer)
     for line in ragged:
         if line < end and not grid.ragged[line][0].startswith("#") and grid.ragged[line] != layout.names:
             raise ragged_line(line, len(grid.ragged[line]), len(names))
-    kept = rows[grid.lines[rows] < end]
+    kept = _above(grid, rows, end)
     if layout.header and not len(kept):
         raise InputError(f"The header in {grid.unit} {layout.header:,} has no row of data below it; it may be cut off.")
     skipped = len(rows) - len(kept) + sum(line >= end for line in ragged)
@@ -79,16 +79,29 @@ def _take(cells: Cells, rows: Indices) -> Cells:
     return cells.take(rows)
 
 
+def _above(grid: Grid, rows: Indices, line: int) -> Indices:
+    return rows[: np.searchsorted(rows, np.searchsorted(grid.lines, line))]
+
+
 def _without(rows: Indices, dropped: Indices) -> Indices:
     return rows[~np.isin(rows, dropped)] if len(dropped) else rows
 
 
-def _rows_equal_to(grid: Grid, rows: Indices, texts: list[str]) -> Indices:
+def _rows_like(grid: Grid, rows: Indices, texts: list[str | None]) -> Indices:
+    """The rows that hold these cells. None stands for a blank one."""
     for cells, text in zip(grid.cells, texts, strict=True):
         if len(rows):
-            equal = pc.equal(pc.ascii_trim_whitespace(_take(cells, rows)), text).fill_null(not text)
-            rows = rows[np.asarray(equal.to_numpy(zero_copy_only=False), dtype=bool)]
+            some = _take(cells, rows)
+            equal = pc.ascii_is_space(some) if text is None else pc.equal(some, text)
+            rows = rows[np.asarray(equal.fill_null(text is None).to_numpy(zero_copy_only=False), dtype=bool)]
     return rows
+
+
+def _repeated_headers(grid: Grid, rows: Indices, header: int | None) -> Indices:
+    if header is None or header in grid.ragged:
+        return rows[:0]
+    place = int(np.searchsorted(grid.lines, header))
+    return _rows_like(grid, rows, [cells[place].as_py() for cells in grid.cells])
 
 
 def _end(grid: Grid, rows: Indices, ragged: list[int], footer: int | None) -> int:
@@ -122,7 +135,7 @@ def _is_footer(grid: Grid, rows: Indices, line: int, row: list[str]) -> bool:
     texts = [cell for cell in row if cell]
     if line in grid.ragged or len(texts) == 1:
         return bool(_REMARK.match(texts[0]) or _SUMMARY.fullmatch(texts[0]))
-    above = rows[grid.lines[rows] < line]
+    above = _above(grid, rows, line)
     columns = dict(zip(telling_columns(grid), row, strict=True))
     words = {column: cell for column, cell in columns.items() if not is_missing(cell) and not is_value(cell)}
     # "Total" and "average" can be categories too, but then they occur higher up.

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from margincv.data.limits import MAX_ROWS, check_shape
 from margincv.data.options import DELIMITERS
 from margincv.data.reading.grid import POOL, Grid
 from margincv.data.reading.text import count_lines
+from margincv.data.threads import map_parts
 from margincv.errors import InputError
 
 _SAMPLE_LINES = 200
@@ -24,6 +25,7 @@ _SAMPLE_CHARACTERS = 20_000
 # Titles and notes above and below the table do not count against the limit on rows.
 _OTHER_LINES = 100
 _MAX_RAGGED = 10_000
+_PIECE_BYTES = 2**23
 
 
 def read_delimited(content: bytes, delimiter: str | None) -> Grid:
@@ -39,11 +41,11 @@ def read_delimited(content: bytes, delimiter: str | None) -> Grid:
     check_shape(max(line_count - _OTHER_LINES, 1), width)
     if delimiter == " " or f'{delimiter} "' in sample:
         content = _without_padding(content, delimiter)
-    table, ragged = _cut(content, delimiter, width)
+    table, ragged = _cut(content, delimiter, width, line_count)
     lines = _starting_lines(content, delimiter, table.num_rows + len(ragged), line_count)
     return Grid(
         table.columns,
-        np.delete(lines, list(ragged)),
+        np.delete(lines, list(ragged)) if ragged else lines,
         unit="line",
         ragged={int(lines[row]): cells for row, cells in ragged.items()},
         decimal="point" if delimiter in ", " else None,
@@ -109,35 +111,52 @@ def _without_padding(content: bytes, delimiter: str) -> bytes:
     return rewritten.getvalue().encode()
 
 
-def _cut(content: bytes, delimiter: str, width: int) -> tuple[Any, dict[int, list[str]]]:
+def _cut(content: bytes, delimiter: str, width: int, line_count: int) -> tuple[Any, dict[int, list[str]]]:
     """The records that have `width` cells, and the others by their place from 0."""
+    try:
+        parts = map_parts(lambda piece: _cut_piece(piece, delimiter, width), _pieces(content), line_count)
+    except pa.ArrowInvalid as error:
+        for line, cells in _records(content, delimiter, strict=True):
+            if line > _OTHER_LINES and len(cells) not in (0, width):
+                raise ragged_line(line, len(cells), width) from error
+        raise InputError("The file has a line too long to be a row of a table; check that it is one.") from error
+    ragged, before = {}, 0
+    for table, others in parts:
+        ragged |= {before + row: _cells(text, delimiter) for row, text in others.items()}
+        before += table.num_rows + len(others)
+    return pa.concat_tables(table for table, _ in parts), ragged
+
+
+def _pieces(content: bytes) -> list[tuple[Any, bool]]:
+    """Whole lines, each piece with whether it has quotes. Only past the last quote is a line surely a record."""
+    last_quote, edges = content.rfind(b'"'), [0]
+    while 0 < (edge := content.find(b"\n", max(edges[-1] + _PIECE_BYTES, last_quote)) + 1) < len(content):
+        edges.append(edge)
+    buffer = pa.py_buffer(content)
+    return [(buffer[start:stop], start <= last_quote) for start, stop in pairwise([*edges, len(content)])]
+
+
+def _cut_piece(piece: tuple[Any, bool], delimiter: str, width: int) -> tuple[Any, dict[int, str]]:
     ragged: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
         ragged[row.number - 1] = row.text
         return "skip" if len(ragged) < _MAX_RAGGED else "error"
 
-    names = [str(column) for column in range(width)]
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(content),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**20, 1000 * width)),
-            arrow_csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            arrow_csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""],
-                strings_can_be_null=True,
-            ),
-            memory_pool=POOL,
-        )  # fmt: skip
-    except pa.ArrowInvalid as error:
-        for line, cells in _records(content, delimiter, strict=True):
-            if line > _OTHER_LINES and len(cells) not in (0, width):
-                raise ragged_line(line, len(cells), width) from error
-        raise InputError("The file has a line too long to be a row of a table; check that it is one.") from error
-    return table, {row: _cells(text, delimiter) for row, text in ragged.items()}
+    (text, quoted), names = piece, [str(column) for column in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(text),
+        # With its own threads, Arrow does not number the rows that it sets aside.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**20, 1000 * width)),
+        arrow_csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        arrow_csv.ConvertOptions(
+            check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+        ),
+        memory_pool=POOL,
+    )
+    return table, ragged
 
 
 def _cells(record: str, delimiter: str) -> list[str]:

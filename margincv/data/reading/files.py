@@ -24,6 +24,7 @@ from margincv.data.reading.weka import ARFF, read_arff
 from margincv.data.reading.workbook import WORKBOOK, list_sheets, read_workbook
 from margincv.data.spelling import spelling_key, tidy
 from margincv.data.table import Column, Table, find_column
+from margincv.data.threads import map_parts
 from margincv.errors import InputError
 
 # What pandas calls an exported index when it reads or writes one.
@@ -60,15 +61,17 @@ def type_table(grid: Grid, reading: Reading, name: str) -> Table:
     places = dict(zip(names, used, strict=True))
     kinds = {find_column(wanted, places): kind for wanted, kind in reading.types.items()}
     context = Context("", grid.lines, grid.unit, reading, decimal=reading.decimal or _decimal_mark(grid))
-    columns = {}
-    for column_name, place in places.items():
+
+    def read(name: str) -> Column:
+        place = places[name]
         stored = (grid.names or [])[place]
         levels = grid.levels.get(stored, ())
-        kind = kinds.get(column_name, "verbatim" if levels else "category" if stored in grid.categorical else None)
+        kind = kinds.get(name, "verbatim" if levels else "category" if stored in grid.categorical else None)
         cells, grid.cells[place] = grid.cells[place], None
-        column = read_column(cells, replace(context, name=column_name, kind=kind))
-        named = bool(headings[place]) or not any(headings)
-        columns[column_name] = replace(column, levels=_declared(levels, column), named=named)
+        column = read_column(cells, replace(context, name=name, kind=kind))
+        return replace(column, levels=_declared(levels, column), named=bool(headings[place]) or not any(headings))
+
+    columns = dict(zip(names, map_parts(read, names, len(grid.lines)), strict=True))
     if len(columns) < 2:
         raise InputError(
             f"From {grid.unit} {grid.lines[0]:,} on, the table has {'one' if columns else 'no'} column, but it needs "

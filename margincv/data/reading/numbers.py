@@ -12,6 +12,8 @@ _WRITTEN = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9.,])?)(?P<exponent>[eE][-+]?[0-9]{1,3})?(?P<inner>\)?)"
     rf" ?(?P<unit>{_CURRENCY}|%|°[CF]?|[^\W\d_]{{1,8}}(?:/[^\W\d_]{{1,4}})?[23]?)?(?P<after>[-)]?)"
 )
+# The commonest form, where it cannot be a number with a thousands point.
+_PLAIN = re.compile(r"-?[0-9]{1,50}\.(?:[0-9]{1,2}|[0-9]{4,50})")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _CLOCK = re.compile(r"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?(?: ?([AaPp])[Mm])?")
 # Groups of two are Indian: 12,34,567.
@@ -41,6 +43,8 @@ class Written(NamedTuple):
 
 def parse_number(text: str) -> Written | None:
     """A percentage is a share, as it is in a workbook, and a time of day is a number of hours."""
+    if _PLAIN.fullmatch(text):
+        return Written(float(text), None)
     text = unicodedata.normalize("NFKC", text).translate(_MINUS) if not text.isascii() else text
     if clock := _CLOCK.fullmatch(text):
         return _hours(*clock.groups())
