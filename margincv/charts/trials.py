@@ -52,6 +52,8 @@ def misses_chart(result: Trials, m: int) -> Chart:
         margin={"l": 10, "r": 84, "t": 24, "b": 10},
     )
     caption = "Each dot is a sample; the large mark is their average. Left of the line is too optimistic."
+    if any(result.misses(score.id, score.m)[-_MARKS_A_ROW:].max() > high for score in scores):
+        caption += " Triangles lie off the scale."
     if any(score.usable.value < 1 for score in scores if score.usable):
         caption += " Training errors make a margin estimator say 100%."
     return Chart(f"How far each estimator misses, with {m:,} folds", figure, caption)

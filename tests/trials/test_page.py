@@ -42,7 +42,7 @@ def test_the_page_says_what_python_says(open_page, page_text):
 def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
     app = open_page("trials", SMALL)
     app.selectbox(key="control:trials.estimate").select("holdout").run()
-    app.select_slider(key="control:trials.count").set_value(50).run()
+    app.select_slider(key="control:trials.count").set_value("50").run()
     open_page("trials", SMALL)
     assert not app.exception
     assert asked == list(range(50))
@@ -50,7 +50,7 @@ def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
 
 def test_long_work_waits_for_a_click_and_shows_what_is_finished(open_page, page_text):
     app = open_page("trials", SMALL)
-    app.select_slider(key="control:trials.count").set_value(5000).run()
+    app.select_slider(key="control:trials.count").set_value("5,000").run()
     assert run_button(app)
     assert "So far 20 of 5,000 trials" in page_text(app)
     assert len(app.get("plotly_chart")) == 5
