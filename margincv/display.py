@@ -1,6 +1,8 @@
 """How figures are written for people, and how a result shows itself in a terminal or a notebook."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -52,6 +54,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def data_remarks(data: Mapping[str, Any]) -> list[str]:
+    """What was decided about a table, from its `to_dict()`."""
+    return [*(f"“{name}” is left out. {reason}" for name, reason in data["left_out"].items()), *data["notes"]]
+
+
 class Result(ABC):
     """What every public function returns. Subclasses are dataclasses declared with `repr=False`."""
 
@@ -63,8 +70,15 @@ class Result(ABC):
     def summary(self) -> "pd.DataFrame":
         """The main figures as a table of text."""
 
+    def _remarks(self) -> list[str]:
+        """The figures never appear without what qualifies them."""
+        figures = self.to_dict()
+        return [*figures.get("notes", ()), *(data_remarks(figures["data"]) if figures.get("data") else ())]
+
     def __repr__(self) -> str:
-        return text_table(self.summary())
+        return "\n".join([text_table(self.summary()), *map(printable, self._remarks())])
 
     def _repr_html_(self) -> str:
-        return self.summary().to_html(index=False, justify="left", classes="tex2jax_ignore mathjax_ignore")
+        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks())
+        table = self.summary().to_html(index=False, justify="left")
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{remarks}</div>'

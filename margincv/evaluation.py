@@ -16,7 +16,7 @@ from margincv.bounds.guarantee import guarantee
 from margincv.bounds.results import Bound, Guarantee
 from margincv.data.dataset import Dataset
 from margincv.data.given import as_dataset
-from margincv.display import Result, counted, percent
+from margincv.display import Result, counted, level, percent
 from margincv.errors import InputError, unknown_name
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
@@ -25,7 +25,7 @@ from margincv.estimates.results import Estimate, Interval
 from margincv.fitting import Fitter, Probe
 from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Learner
-from margincv.methods import UNLABELLED, About, Method, Run, Scheme, Tier, fit_notes
+from margincv.methods import MODELS, UNLABELLED, About, Method, Run, Scheme, Tier, fit_notes
 from margincv.parameters import Params
 from margincv.settings import Settings
 from margincv.splits import cut_folds, stratified_folds
@@ -95,6 +95,11 @@ class Evaluation(Result):
         further = [facts for batch in self.run.resamples.values() for facts in batch.facts]
         return fit_notes([*self.run.folds.facts, *further])
 
+    @property
+    def warnings(self) -> list[str]:
+        in_order = "The folds follow the table's order. If it is sorted, their estimates and intervals mislead."
+        return self.notes if self.settings.shuffle else [*self.notes, in_order]
+
     def to_dict(self) -> dict[str, Any]:
         run, chosen = self.run, self.guarantee
         return {
@@ -109,11 +114,12 @@ class Evaluation(Result):
             "truth": self.truth and asdict(self.truth),
             "class_errors": self.class_errors,
             "guessing_error": self.data.guessing_error,
-            "notes": self.notes,
+            "notes": self.warnings,
         }
 
     def summary(self) -> pd.DataFrame:
         intervals = [(HEADLINE, self.headline), *((INTERVALS[id], i) for id, i in self.intervals.items())]
+        sure = f"on its own, a {level(1 - self.settings.delta)} sure"
         rows = [
             *(
                 (method.label, percent(i.value), f"approximately {percent(i.low)} to {percent(i.high)}")
@@ -121,9 +127,11 @@ class Evaluation(Result):
                 if i
             ),
             *([("True error", percent(self.truth.value), "")] if self.truth else []),
+            ("Always guessing the commoner class", percent(self.data.guessing_error), ""),
+            *((f"Held-out error on “{name}”", percent(error), "") for name, error in self.class_errors.items()),
             *((ESTIMATES[id].label, percent(estimate.value), "") for id, estimate in self.estimates.items()),
             *(
-                (BOUNDS[id].label, percent(bound.value), "guaranteed upper limit")
+                (BOUNDS[id].label, percent(bound.value), f"{sure} upper limit for {MODELS[bound.about]}")
                 for id, bound in self.bounds.items()
                 if bound.status == "holds" and bound.value is not None
             ),

@@ -215,4 +215,6 @@ def test_bad_input_gets_one_sentence(arguments, options, message):
 def test_a_result_reads_as_a_table():
     result = margincv.evaluate(margincv.load("penguins"))
     assert "Margin-modified cross-validation" in repr(result)
+    assert "Always guessing the commoner class" in repr(result)
+    assert "had one class" in repr(margincv.evaluate([[0], [1], [2]], [0, 0, 1], m=3))
     assert "<td>Cross-validation</td>" in result._repr_html_()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from margincv.data.dataset import Dataset
-from margincv.display import counted, printable, text_table
+from margincv.display import counted, data_remarks, printable, text_table
 from margincv.wording.snippets import Call
 
 
@@ -23,9 +23,7 @@ class Description:
 
     @property
     def data_decisions(self) -> list[str]:
-        data = self.call.data
-        left_out = [f"“{name}” is left out: {reason}" for name, reason in data.left_out.items()] if data else []
-        return [*left_out, *(data.notes if data else ())]
+        return data_remarks(self.call.data.to_dict()) if self.call.data else []
 
     def as_text(self) -> str:
         blocks = [[self.title], [self.sentence, *self.details], self.warnings, self.data_decisions]

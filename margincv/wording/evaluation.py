@@ -43,7 +43,7 @@ def describe(result: Evaluation) -> Description:
         title=f"{data_title(result.data)}; {in_sentence(run.learner.label)}; {run.settings.m:,} folds",
         sentence=_sentence(result),
         details=[text for tell in (_guarantee, _paper_bound, _rare_class, hundred_percent) if (text := tell(result))],
-        warnings=result.notes,
+        warnings=result.warnings,
         tables={title: rows for title, rows in tables.items() if len(rows)},
         call=Call("evaluate", result.data, learner_options(run.learner, run.params) | changed_settings(run.settings)),
     )
