@@ -105,7 +105,7 @@ def test_the_number_of_threads_changes_no_bit(learner):
     def scores(count):
         cache.clear()
         with threads(count):
-            return Fitter(_table(900), learner).folds(cut_folds(np.arange(900), 900), {})
+            return Fitter(_table(2000), learner).folds(cut_folds(np.arange(2000), 1000), {})
 
     one, three = scores(1), scores(3)
     assert np.array_equal(one.held_out.scores, three.held_out.scores)

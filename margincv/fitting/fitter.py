@@ -26,9 +26,6 @@ from margincv.splits import WHOLE, Split
 T = TypeVar("T", bound=cache.Measured)
 Part = TypeVar("Part")
 
-# Seconds of work below which threads cost more than they save.
-_WORTH_THREADS = 0.01
-
 
 class Fitter:
     """One learner on one table. Batches share its trainer, and no batch is fitted twice."""
@@ -150,7 +147,7 @@ class Fitter:
             return
         with nullcontext() if self.learner.id == OWN_CLASSIFIER else workers.serial_blas.held():
             trainer = self._trainer
-            threaded = trainer.threaded and self.seconds(len(ordinary)) > _WORTH_THREADS
+            threaded = trainer.threaded and self.seconds(len(ordinary)) > trainer.seconds_worth_threads
             limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size
             workers.run(
                 lambda places: measure(places, trainer.fit([splits[place] for place in places])),

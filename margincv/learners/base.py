@@ -48,6 +48,8 @@ class Trainer(ABC):
     # Whether batches gain from running in several threads. If so, `fit` and its models' scoring must be safe
     # to run side by side. A long fit can call `progress.report`, which raises once the work is stopped.
     threaded: bool = False
+    # Shorter work than this loses more to threads than it gains.
+    seconds_worth_threads: float = 0.01
 
     @abstractmethod
     def fit(self, splits: Sequence[Split]) -> Models:

@@ -10,7 +10,7 @@ import numpy as np
 from margincv.arrays import Flags, Floats, Indices
 
 # Work goes through the rows in blocks of about this many cells, so that temporaries stay in the cache.
-_BLOCK_CELLS = 2**15
+_BLOCK_CELLS = 2**16
 _SAMPLE_ROWS = 64
 # A mean this many deviations from the origin costs six digits of the variance.
 _FAR = 1e3

@@ -92,6 +92,8 @@ class SharingTrainer(Trainer):
     A solver that `subtracts` finds a fit from the table's totals and the rows left out, and never reads the others.
     """
 
+    seconds_worth_threads = 0.04
+
     def __init__(self, design: Design, prepare: Callable[[Table], Solver], *, subtracts: bool = False) -> None:
         self._table, self._prepare = Table(design, design.frame), prepare
         self._solve = prepare(self._table)
@@ -102,8 +104,8 @@ class SharingTrainer(Trainer):
         by_rows = min(max(12, _BATCH_CELLS // 4 // rows), max(2 * _BATCH_CELLS // rows, columns // 6))
         self.batch_size = max(1, min(by_matrices, by_rows))
         self.left_out_batch_size = by_matrices if subtracts else None
-        # Where one fit's matrices fill a batch, several at once would outweigh the table.
-        self.threaded = by_matrices > 0
+        # On a short table threads wait for the interpreter; on a very wide one their matrices would outweigh it.
+        self.threaded = rows >= 1000 and by_matrices > 0
 
     def fit(self, splits: Sequence[Split]) -> Models:
         batch = Batch(self._table, splits)
