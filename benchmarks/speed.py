@@ -111,10 +111,11 @@ def main() -> None:
     )
     options = parser.parse_args()
     with ExitStack() as limits:
+        # The peer's libraries must be loaded before they can be limited.
+        calls.warm_up("logistic", Shape(60, 2), two_jobs=False)
+        # BLAS's threads slow the peer's small products, which would flatter us; its two jobs use both cores.
+        limits.enter_context(threadpool_limits(1, None if options.one_thread else "blas"))
         if options.one_thread:
-            # The peer's libraries must be loaded before they can be limited.
-            calls.warm_up("logistic", Shape(60, 2), two_jobs=False)
-            limits.enter_context(threadpool_limits(1))
             limits.enter_context(threads(1))
         Suite(options).run()
 
