@@ -1,5 +1,6 @@
 """The options that say which data to use, and how to read it."""
 
+import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
@@ -31,6 +32,8 @@ _BY_COLUMN = {
 
 def add_data(parser: ArgumentParser, *, rows: bool = True) -> None:
     """`rows=False` leaves `-n` to a command that gives it a meaning of its own."""
+    # Before Python 3.14, argparse takes a value such as -9,9 for a flag.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument("data", metavar="DATA", help="A file, a bundled set or a synthetic source.")
     parser.add_argument("--data-param", action="append", default=[], metavar="K=V", help="A source's parameter.")
     add_parameters(parser, [ROWS] if rows else [])

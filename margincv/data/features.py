@@ -75,12 +75,14 @@ def as_features(X: object) -> Features:
 
 
 def _as_array(X: object) -> NDArray[Any]:
+    if hasattr(X, "toarray"):
+        raise InputError("X is a sparse matrix, but it must be a dense table; pass X.toarray().")
     # Rows of mixed types stay objects; NumPy would turn their numbers into text.
     array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
     if array.ndim != 2:
         raise InputError(
             f"X is a {type(X).__name__} with {array.ndim} dimensions, but it must be a dense table of rows and "
-            "columns; pass a DataFrame, X.reshape(-1, 1) for one column, or X.toarray() for a sparse matrix."
+            "columns; pass a DataFrame, or X.reshape(-1, 1) for one column."
         )
     return array
 

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from margincv.arrays import Flags, Floats
 from margincv.data.checks.identifiers import useless
@@ -24,10 +26,11 @@ _LIKELY_NAMES = (
 
 def suggest_label(table: Table) -> str:
     """A column named like a label; else a two-valued one that is last, alone, or first in a file with no header."""
-    names = [name for name, column in table.columns.items() if not column.has_at_most(1)] or list(table.columns)
+    varied = (name for name, c in table.columns.items() if not c.has_at_most(1) or 0.05 < c.missing.mean() < 1)
+    names = list(varied) or list(table.columns)
     while len(names) > 1 and useless(names[-1], table.columns[names[-1]]):
         names.pop()
-    binary = [name for name in names if table.columns[name].has_at_most(2)]
+    binary = [name for name in names if table.columns[name].has_at_most(2) and table.columns[name].distinct == 2]
     last = names[-1:]
     candidates = [
         *_named(binary, _SURE_NAMES),
@@ -51,6 +54,21 @@ def label_values(label: Column) -> list[str]:
     rows = first_copies(label.codes)
     rows = rows[label.codes[rows] >= 0]
     return label.shown(rows[np.argsort(label.codes[rows])])
+
+
+def with_blank_class(table: Table, name: str, task: Task) -> Table:
+    """A label that is a tick or nothing has the blanks as its other class, once the tick is named as positive."""
+    label = table.columns[name]
+    if not (label.has_at_most(1) and label.missing.any() and not label.missing.all()):
+        return table
+    (tick,) = label_values(label)
+    if not task.positive:
+        raise InputError(
+            f"The label {quoted(name)} is either {quoted(tick)} or blank; if blank means the other class, "
+            f"choose {quoted(tick)} as the positive value."
+        )
+    values = pd.Categorical.from_codes(np.where(label.missing, 0, 1), pd.Index([f"not {tick}", tick]))
+    return replace(table, columns={**table.columns, name: replace(label, kind="category", values=values)})
 
 
 def two_classes(table: Table, name: str, task: Task) -> tuple[Floats, tuple[str, str]]:

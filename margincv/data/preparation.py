@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from margincv.arrays import Floats, Indices
+from margincv.data.checks.groups import group_numbers, is_dittoed
 from margincv.data.checks.identifiers import useless
 from margincv.data.checks.order import balance_notes, order_notes
-from margincv.data.checks.repeats import are_copies, copy_numbers, first_copies, join_groups
+from margincv.data.checks.repeats import Values, are_copies, bookkeeping_column, copy_numbers, first_copies, join_groups
 from margincv.data.dataset import Dataset
-from margincv.data.labels import suggest_label, two_classes
+from margincv.data.labels import suggest_label, two_classes, with_blank_class
 from margincv.data.notes import Note, listed, quoted
 from margincv.data.options import Task
 from margincv.data.ranges import with_ranges
-from margincv.data.roles import Roles, assign_roles, group_numbers
+from margincv.data.roles import Roles, assign_roles
 from margincv.data.table import Table, find_column
 from margincv.display import counted
 from margincv.errors import InputError
@@ -39,13 +40,14 @@ def choose_label(table: Table, task: Task) -> str:
 
 def make_plan(table: Table, task: Task) -> Plan:
     label = choose_label(table, task)
+    table = with_blank_class(table, label, task)
     rows = np.flatnonzero(~table.usable(label).missing)
     notes = [*table.notes, *_label_notes(table, label, rows, task)]
     table = table.take(rows)
     y, classes = two_classes(table, label, task)
     roles = assign_roles(table, label, y, task)
     if task.copies == "one" and roles.inputs:
-        kept = first_copies(copy_numbers([y, *(table.columns[name].values for name in roles.inputs)]))
+        kept = first_copies(copy_numbers([y, *_compared(table, y, roles)[0]]))
         text = f"One copy of each repeated row was kept, which left out {counted(len(y) - len(kept), 'row')}."
         notes.append(Note(text, "To undo that, leave the copies option out."))
         table, rows, y = table.take(kept), rows[kept], y[kept]
@@ -101,10 +103,19 @@ def _remarks(table: Table, roles: Roles) -> list[Note]:
     return [Note(remark.text.format(listed(columns)), remark.undo) for remark, columns in names.items()]
 
 
+def _compared(table: Table, y: Floats, roles: Roles) -> tuple[list[Values], str]:
+    """The inputs in which copies agree, and words for any one in which they do not."""
+    columns = [table.columns[name].values for name in roles.inputs]
+    place = bookkeeping_column(columns, y)
+    if place is None:
+        return columns, ""
+    return [*columns[:place], *columns[place + 1 :]], f", {quoted(roles.inputs[place])} aside,"
+
+
 def _groups(table: Table, y: Floats, roles: Roles, treatment: str | None) -> tuple[Indices | None, list[Note]]:
     groups, notes = None, []
     if roles.group:
-        groups = group_numbers(table.columns[roles.group])
+        groups = group_numbers(roles.group, table.columns[roles.group])
         if groups.max() + 1 == len(y):
             groups = None
         else:
@@ -112,15 +123,17 @@ def _groups(table: Table, y: Floats, roles: Roles, treatment: str | None) -> tup
                 f"Rows with the same {quoted(roles.group)} stay in one fold, so the error is that on a new group; "
                 f"there are {groups.max() + 1:,}. Guarantees need independent rows, and do not apply."
             )
+            if is_dittoed(roles.group, table.columns[roles.group]):
+                text += " A row without one counts with the row above."
             notes.append(Note(text, roles.left_out[roles.group].undo))
     if treatment in ("one", "independent") or not roles.inputs:
         return groups, notes
-    columns = [table.columns[name].values for name in roles.inputs]
+    columns, aside = _compared(table, y, roles)
     copies = copy_numbers(columns)
     surplus = len(y) - int(copies.max()) - 1
     if not surplus:
         return groups, notes
-    repeated = f"The inputs of an earlier row come again in {counted(surplus, 'row')}"
+    repeated = f"The inputs of an earlier row{aside} come again in {counted(surplus, 'row')}"
     if not treatment and not are_copies(columns, y, copies):
         text = f"{repeated}: too few to move the estimate, or no more than chance explains. They count as independent."
         return groups, [*notes, Note(text, "To keep them in one fold, set the copies option to together.")]

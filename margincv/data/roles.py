@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from margincv.arrays import Floats, Indices
-from margincv.data.checks.identifiers import repeats_identifier, useless
+from margincv.data.checks.groups import is_dittoed, repeats_identifier
+from margincv.data.checks.identifiers import useless
 from margincv.data.checks.leaks import Leaks
 from margincv.data.checks.repeats import copy_numbers, first_copies
 from margincv.data.notes import Note, listed, quoted
@@ -34,14 +33,18 @@ def assign_roles(table: Table, label: str, y: Floats, task: Task) -> Roles:
     left_out = dict.fromkeys(drop, Note("It was left out on request.", "To use it, take it out of the drop option."))
     free = {name: c for name, c in table.columns.items() if name not in {label, group} and name not in keep | drop}
     for name, column in free.items():
-        if reason := useless(name, column) or leaks.copy(name, column):
+        if not is_dittoed(name, column) and (reason := useless(name, column)):
             left_out[name] = Note(reason, _KEEP)
     rest = {name: column for name, column in free.items() if name not in left_out}
     # Among copies of whole rows, every column would look like an identifier, and no counter like one.
     distinct = first_copies(copy_numbers([column.values for column in rest.values()] or [y]))
     if len(distinct) < len(y) and len(rest) > 2:
         left_out |= _copied_counters(rest, distinct)
-    identifiers = _repeated_identifiers({n: c for n, c in rest.items() if n not in left_out}, y, distinct)
+    rest = {name: column for name, column in rest.items() if name not in left_out}
+    copies = {name: why for name, column in rest.items() if (why := leaks.copy(name, column))}
+    # Patients with one diagnosis each look like codes for the label, but a many-valued label's own codes are no groups.
+    recoded = {name for name in copies if rest[name].distinct == table.columns[label].distinct}
+    identifiers = _repeated_identifiers({n: c for n, c in rest.items() if n not in recoded}, y, distinct)
     if group:
         left_out[group] = Note("It forms the groups, on request.", "To undo that, leave the group option out.")
     elif identifiers:
@@ -53,15 +56,10 @@ def assign_roles(table: Table, label: str, y: Floats, task: Task) -> Roles:
     for name in identifiers:
         if name != group and (names_identifier(name) or _is_mostly_unique(table.columns[name])):
             left_out[name] = Note("It is an identifier, and another column forms the groups.", _KEEP)
+    left_out = {name: Note(why, _KEEP) for name, why in copies.items()} | left_out
     inputs = [name for name in table.columns if name != label and name not in left_out]
     ordered = {name: left_out[name] for name in table.columns if name in left_out}
     return Roles(label, inputs, group, ordered, _separation_notes(table, inputs, leaks))
-
-
-def group_numbers(column: Column) -> Indices:
-    """In order of first appearance. A row without a value is a group of its own."""
-    codes = np.where(column.missing, -1 - np.arange(len(column.codes)), column.codes)
-    return copy_numbers([codes.astype(float)])
 
 
 def _chosen(table: Table, label: str, task: Task) -> tuple[set[str], set[str], str | None]:
@@ -98,9 +96,14 @@ def _repeated_identifiers(columns: dict[str, Column], y: Floats, distinct: Indic
 
 
 def _separation_notes(table: Table, inputs: list[str], leaks: Leaks) -> tuple[Note, ...]:
-    names = [name for name in inputs if leaks.separates(table.columns[name])]
-    note = Note(
-        f"One cut through {listed(names)} separates the classes. That is fine if the value is known before the label.",
+    telling = [name for name in inputs if leaks.nearly_decides(table.columns[name])]
+    exact = [name for name in inputs if leaks.separates(table.columns[name])]
+    findings = {
+        "One cut through {} separates the classes.": exact,
+        "The label is nearly decided by {} alone.": [name for name in telling if name not in exact],
+    }
+    caution, undo = (
+        "That is fine if the value is known before the label.",
         "If not, name the column in the drop option.",
     )
-    return (note,) if names else ()
+    return tuple(Note(f"{text.format(listed(names))} {caution}", undo) for text, names in findings.items() if names)

@@ -9,12 +9,15 @@ from margincv.errors import unknown_name
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#")
 
-_IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "ssn"}
+_IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "ssn", "seqn", "eid", "accession", "barcode"}
 _NUMBER_WORDS = {"#", "no", "nr", "num", "number", "code", "key", "name", "ref", "index", "idx"}
-_ROW_WORDS = {"row", "record", "serial", "obs", "observation", "case", "sample", "invoice", "order", "account"}
+_ROW_WORDS = {
+    "row", "record", "serial", "obs", "observation", "case", "sample", "invoice", "order", "account", "ticket", "seq",
+    "s", "sl", "sr", "lfd",
+}  # fmt: skip
 _PERSON_WORDS = {
     "patient", "subject", "subj", "participant", "person", "individual", "respondent", "user", "customer", "client",
-    "student", "employee", "member", "donor", "speaker", "animal", "household", "pid",
+    "student", "employee", "member", "donor", "speaker", "animal", "mouse", "rat", "household", "pid",
 }  # fmt: skip
 _JOINED = re.compile(rf"\b({'|'.join(_PERSON_WORDS | _ROW_WORDS)})(id|no|nr|num|number)\b")
 
@@ -60,4 +63,6 @@ def names_identifier(name: str) -> bool:
     if not found:
         return False
     ends_in_number = found[-1] in _NUMBER_WORDS and set(found[:-1]) <= _ROW_WORDS | _NUMBER_WORDS
+    if found in (["ticket"], ["serial"], ["invoice"]):
+        return True
     return names_person(name) or ends_in_number or bool({found[0], found[-1]} & _IDENTIFIER_WORDS)

@@ -107,6 +107,17 @@ def test_sign_that_scales_a_number_is_not_dropped(read):
     assert numbers(read(column([*MEASURED, "$1,200.50"])))[-1] == 1200.5
 
 
+@pytest.mark.parametrize("cells", [["45:10", "59:30", "1:02:03"], [*MEASURED[:15], *(f"{v}%" for v in MEASURED[15:])]])
+def test_numbers_in_two_forms_are_asked_about(read, cells):
+    with pytest.raises(InputError, match="not a number written like the rest"):
+        read(column(cells))
+
+
+def test_subtotal_rows_are_skipped(read):
+    rows = [[["east", "west"][k // 15], x, k % 2] for k, x in enumerate(MEASURED)]
+    assert len(read([["site", "x", "y"], *rows[:15], ["Subtotal", 3.5, 1], *rows[15:], ["west Total", 2.5, 0]])) == 30
+
+
 def test_verbatim_undoes_merging_and_missing_marks(read):
     values = ["a", "A", "b", "NA", "b"] * 4
     assert read(column(values)).features.categories["x"].categories.size == 2

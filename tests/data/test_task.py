@@ -42,6 +42,18 @@ def test_later_value_is_positive_unless_chosen(measurements):
     assert margincv.load(table, positive=9, label=-1).y[:2].tolist() == [1, -1]
 
 
+def test_label_that_is_a_tick_or_blank(measurements):
+    table = measurements(40).assign(y=["x", None, None, None] * 10)
+    with pytest.raises(InputError, match="choose 'x' as the positive value"):
+        margincv.load(table)
+    assert margincv.load(table, positive="x").class_counts == {"not x": 30, "x": 10}
+
+
+def test_range_flag_may_start_with_a_minus(measurements, tmp_path, command_json):
+    measurements(40).to_csv(tmp_path / "table.csv", index=False)
+    assert command_json("profile", tmp_path / "table.csv", "--range", "-9,9")["ranges"]["a"] == [-9, 9]
+
+
 def test_rows_without_a_label_are_counted_and_left_out(clinic, read):
     clinic.loc[[1, 4], "outcome"] = ["?", None]
     data = read(clinic.to_csv(index=False))

@@ -72,6 +72,12 @@ USELESS = {
     "other names": lambda y, rng: np.where(y, "benign", "malign"),
     "other names with a slip": lambda y, rng: np.where(y ^ (np.arange(N) == 0), "p", "q"),
     "finer codes": lambda y, rng: np.where(y, rng.choice(["mild", "severe"], N), "well"),
+    "other codes, some pending": lambda y, rng: np.where(rng.random(N) < 0.05, -999, y),
+    "other codes, mostly blank": lambda y, rng: np.where(rng.random(N) < 0.6, np.nan, y),
+    "codes in no order": lambda y, rng: 10 * rng.integers(3, size=N) + y,
+    "reason for leaving": lambda y, rng: np.where(y & (rng.random(N) > 0.1), rng.choice(["cost", "moved"], N), ""),
+    "S.No": lambda y, rng: rng.choice(10**6, N, replace=False),
+    "pressure": lambda y, rng: [f"{rng.integers(90, 180)}/{rng.integers(60, 100)}" for _ in y],
     "known afterwards": lambda y, rng: np.where(y, rng.normal(size=N), np.nan),
 }
 REAL = {
@@ -86,6 +92,9 @@ REAL = {
     "answer": lambda y, rng: rng.choice(["I do not agree at all", "I agree for the most part"], N),
     "ticked": lambda y, rng: rng.choice(["x", ""], N),
     "ticked with a one": lambda y, rng: rng.choice([1, np.nan], N),
+    "stage": lambda y, rng: y * rng.integers(1, 5, N),
+    "Customer": lambda y, rng: rng.choice(["new", "returning", "lapsed"], N),
+    "rare symptom": lambda y, rng: np.where(y & (rng.random(N) < 0.2), "x", ""),
     "good test": lambda y, rng: y ^ (rng.random(N) < 0.07),
 }
 
@@ -113,6 +122,42 @@ def test_separating_measurement_stays_and_is_pointed_out(measurements):
     data = margincv.load(with_column(measurements(N), "mass", lambda y, rng: y + rng.random(N)), label="y")
     assert "mass" in data.features.numeric
     assert any("'mass' separates the classes" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda y, rng: y ^ (np.arange(N) % 33 == 0), lambda y, rng: 4 * y + rng.normal(size=N)]
+)
+def test_column_that_nearly_decides_stays_and_is_pointed_out(make, measurements):
+    data = margincv.load(with_column(measurements(N), "test", make), label="y")
+    assert not data.left_out and "nearly decided by 'test'" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "typed"),
+    [
+        ("patient_id", 100, "P{}".format),
+        ("patient_id", 3, int),
+        ("cage_id", 6, int),
+        ("recording", 15, lambda k: "abcdefghijklmno"[k] * 3),
+    ],
+)
+def test_units_with_one_diagnosis_each_are_groups_not_a_copy_of_the_label(name, count, typed, measurements):
+    unit = np.arange(600) % count
+    table = measurements(600).assign(y=unit % 2, **{name: list(map(typed, unit.tolist()))})
+    assert margincv.load(table).units == count
+
+
+def test_identifier_typed_once_covers_the_rows_below(measurements):
+    table = measurements(N).assign(patient=[None if k % 4 else f"P{k}" for k in range(N)])
+    assert margincv.load(table).groups.tolist() == [k // 4 for k in range(N)]
+
+
+@pytest.mark.parametrize("rows", [100, 6000])
+def test_copies_may_differ_in_one_column(rows, measurements):
+    table = pd.concat([measurements(rows).assign(batch=month) for month in ("jan", "feb")])
+    data = margincv.load(table)
+    assert data.units == rows and "'batch' aside" in data.notes[-1]
+    assert len(margincv.load(table, copies="one")) == rows
 
 
 def test_copies_of_a_many_valued_label_are_left_out(measurements):
@@ -171,6 +216,7 @@ def test_rows_that_agree_by_chance_are_independent(shape):
     table = answers(*shape, np.random.default_rng(0))
     dummies = pd.get_dummies(table, columns=table.columns[:-1], dtype=int)
     assert table.duplicated().any()
+    assert margincv.load(table.assign(mass=np.random.default_rng(1).random(len(table)))).groups is None
     assert margincv.load(table).groups is None and margincv.load(dummies).groups is None
 
 

@@ -9,9 +9,14 @@ from margincv.data.spelling import spelling_key
 from margincv.data.table import Column
 
 _SAMPLE = 2000
-_MAX_LEVELS = 100
-# A copy of the label may have a few slips.
+_MAX_CODES = 10
+_MAX_CATEGORIES = 100
+# The share of a class that a copy of the label may get wrong, and that a cut which nearly decides it may.
+# Codes may get twice that wrong, since a copy typed by hand is likelier than such a measurement.
 _SLIPS = 0.02
+_NEARLY = 0.05
+# A copy may have a code such as "pending" or −999 in this share of the rows.
+_UNDECIDED = 0.15
 
 
 class Leaks:
@@ -24,43 +29,69 @@ class Leaks:
 
     def copy(self, name: str, column: Column) -> str | None:
         """Why a column is the label again, if it is."""
-        if column.missing.any() and self._decides(column.missing.astype(np.intp), slice(None), slips=0):
+        if column.missing.any() and self._filled_for_one_class(column):
             return "It is filled in for one class only, which gives the label away."
-        coded = column.has_at_most(_MAX_LEVELS if column.kind == "category" else 2)
-        if (coded and self._decides(column.codes, ~column.missing, _SLIPS)) or self._recodes(name, column):
+        if (_is_coded(column) and self._codes_label(column)) or self._recodes(name, column):
             return "It is the label again, under other names or codes."
         return None
 
     def separates(self, column: Column) -> bool:
         """Whether one cut through a measurement gets every row right."""
-        return column.kind != "category" and all(self._cut(column, rows) for rows in (self.sample, slice(None)))
+        return column.kind != "category" and all(self._cut(column, rows, 0) for rows in (self.sample, slice(None)))
 
-    def _cut(self, column: Column, rows: Indices | slice) -> bool:
+    def nearly_decides(self, column: Column) -> bool:
+        """Whether one column alone gets nearly every row of each class right."""
+        if _is_coded(column) and self._decides(self._counts(column.codes + 1), 2 * _NEARLY):
+            return True
+        if column.missing.any() and self._decides(self._counts(column.missing.astype(np.intp)), _NEARLY):
+            return True
+        return column.kind != "category" and all(self._cut(column, r, _NEARLY) for r in (self.sample, slice(None)))
+
+    def _cut(self, column: Column, rows: Indices | slice, share: float) -> bool:
+        """Whether the classes lie apart, but for this share of each."""
         values, positive = column.numbers[rows], self.positive[rows]
-        low, high = (values[(positive == side) & ~np.isnan(values)] for side in (False, True))
-        if not (len(low) and len(high)):
+        sides = [np.sort(values[(positive == side) & ~np.isnan(values)]) for side in (False, True)]
+        if not all(map(len, sides)):
             return rows is self.sample
-        return bool(low.max() < high.min() or high.max() < low.min()) and (
-            rows is self.sample or _bits(len(low), len(high)) > self.needed_bits
-        )
+        (low, high), (other_low, other_high) = ((s[int(share * len(s))], s[-1 - int(share * len(s))]) for s in sides)
+        telling = rows is self.sample or _bits(*map(len, sides)) > self.needed_bits * (2 if share else 1)
+        return bool(high < other_low or other_high < low) and telling
 
-    def _decides(self, codes: Indices, rows: np.ndarray | slice, slips: float) -> bool:
-        """Whether each value goes with one class, in each class's rows but for a share of `slips`."""
-        codes, positive = codes[rows], self.positive[rows]
-        levels = int(codes.max(initial=0)) + 1
-        counts = np.bincount(2 * codes + positive, minlength=2 * levels).reshape(levels, 2)
+    def _counts(self, codes: Indices) -> Indices:
+        """The rows of each class (column) for each value that occurs (row)."""
+        counts = np.bincount(2 * codes + self.positive, minlength=2 * int(codes.max()) + 2).reshape(-1, 2)
+        return counts[counts.any(axis=1)]
+
+    def _decides(self, counts: Indices, share: float) -> bool:
+        """Whether each value goes with one class, but for one row or this share of either class."""
         totals = counts.sum(axis=0)
-        if not totals.all() or len(codes) < len(self.positive) / 2:
-            return False
         wrong = np.where(counts.argmax(axis=1)[:, None] == np.arange(2), 0, counts).sum(axis=0)
-        # A category with more values than the label is a real input if it errs at all.
-        allowed = slips * totals if levels == 2 else 0
-        freedom = levels if levels > 2 else 0
-        return (
-            bool((wrong <= allowed).all())
-            and _bits(*totals.tolist()) > self.needed_bits + freedom
-            and (levels <= len(codes) / 5)
-        )
+        if not totals.all() or (wrong > np.maximum(share * totals, 1)).any() or 5 * len(counts) > totals.sum():
+            return False
+        # The choice of each value's class, and of the rows that slip, is freedom that chance has too.
+        freedom = len(counts) * (len(counts) > 2) + _bits(int(wrong.sum()), int((totals - wrong).sum()))
+        return _bits(*totals.tolist()) > self.needed_bits + freedom
+
+    def _filled_for_one_class(self, column: Column) -> bool:
+        """Such as a date of death, or a reason for leaving. Some rows of that class may lack it too."""
+        filled, totals = (np.bincount(rows, minlength=2) for rows in (self.positive[~column.missing], self.positive))
+        side = int(filled.argmax())
+        slips = filled[1 - side] > (filled[side] >= 50)
+        chance_bits = _bits(int(filled[side]), int(totals.sum() - filled[side]))
+        chance_bits -= _bits(int(filled[side]), int(totals[side] - filled[side]))
+        return not slips and bool(filled[side] >= 0.75 * totals[side]) and chance_bits > self.needed_bits
+
+    def _codes_label(self, column: Column) -> bool:
+        counts = self._counts(column.codes + 1)[int(column.missing.any()) :]
+        undecided = counts.min(axis=1) > np.maximum(counts.sum(axis=1) / 10, 1)
+        if counts[undecided].sum() > _UNDECIDED * counts.sum() or 4 * counts.sum() < len(self.positive):
+            return False
+        counts = counts[~undecided]
+        if len(counts) <= 2:
+            return self._decides(counts, _SLIPS)
+        # With more values than the label it is a real input if it errs, or if its numbers put the classes in order.
+        ordered = column.kind != "category" and np.count_nonzero(np.diff(counts.argmax(axis=1))) <= 1
+        return not ordered and self._decides(counts, 0)
 
     def _recodes(self, name: str, column: Column) -> bool:
         """Whether a column matches a many-valued label value for value, or is one of its dummy columns."""
@@ -78,12 +109,14 @@ class Leaks:
         return repeats or (column.kind == "number" and _is_rescaled(self.label.numbers[rows], column.numbers[rows]))
 
 
+def _is_coded(column: Column) -> bool:
+    return column.has_at_most(_MAX_CATEGORIES if column.kind == "category" else _MAX_CODES)
+
+
 def _is_rescaled(first: Floats, second: Floats) -> bool:
     return bool(len(first) > 4 and first.std() and second.std() and abs(np.corrcoef(first, second)[0, 1]) > 1 - 1e-6)
 
 
-def _bits(negatives: int, positives: int) -> float:
-    """lg of the number of ways to deal the labels to the rows."""
-    return (
-        math.lgamma(negatives + positives + 1) - math.lgamma(negatives + 1) - math.lgamma(positives + 1)
-    ) / math.log(2)
+def _bits(first: int, second: int) -> float:
+    """lg of the number of ways to deal two kinds of label to the rows."""
+    return (math.lgamma(first + second + 1) - math.lgamma(first + 1) - math.lgamma(second + 1)) / math.log(2)

@@ -12,7 +12,8 @@ from margincv.display import percent
 
 _TIME_WORDS = {"time", "timestamp", "date", "datetime", "year", "month", "week", "day", "period", "quarter"}
 _RARE = 0.2
-_UNSHUFFLE = "To keep the table's order, turn the shuffle setting off."
+_BY_LABEL = "The rows are sorted by label, so the folds need shuffling, which is the default."
+_UNSHUFFLE = "With the shuffle setting off, the folds follow the table's order."
 
 
 def order_notes(columns: Mapping[str, Column], y: Floats) -> list[Note]:
@@ -20,7 +21,7 @@ def order_notes(columns: Mapping[str, Column], y: Floats) -> list[Note]:
     changes, share = np.count_nonzero(np.diff(y)), float(np.mean(y > 0))
     # In random order the label would change about 2np(1 − p) times.
     if 10 * changes <= 2 * len(y) * share * (1 - share):
-        notes.append(Note("The rows are sorted by label, so they are shuffled before the folds are cut.", _UNSHUFFLE))
+        notes.append(Note(_BY_LABEL, _UNSHUFFLE))
     clock = next((name for name, column in columns.items() if _is_time(name, column) and _is_sorted(column)), None)
     if clock:
         text = (

@@ -12,6 +12,8 @@ from margincv.data.features import Features
 Hashes = NDArray[np.uint64]
 Values = Floats | pd.Categorical
 
+_SAMPLE = 5000
+
 # Fewer copies than this, of all rows and of each class, move an estimate less than its noise.
 _MATTERS = 0.02
 _MATTERS_IN_CLASS = 0.1
@@ -65,6 +67,36 @@ def are_copies(columns: Sequence[Values], y: Floats, numbers: Indices) -> bool:
     counts, distinct = np.bincount(labelled), first_copies(numbers)
     expected = min(2 * int(np.count_nonzero(counts > 1)), 0.85 * len(distinct))
     return near_misses(columns, distinct) < expected or _lacks_singles(counts)
+
+
+def bookkeeping_column(columns: Sequence[Values], y: Floats) -> int | None:
+    """The place of a column, such as a batch or a time of export, without which many more rows are copies."""
+    if len(columns) < 4:
+        return None
+    for rows in _samples_with_their_copies(columns):
+        some = [y[rows], *(values[rows] for values in columns)]
+        total = row_hashes(some)
+        different = [len(pd.unique(total - hashes)) for hashes in _cell_hashes(some)][1:]
+        place = int(np.argmin(different))
+        gain, next_gain = len(pd.unique(total)) - np.sort(different)[:2]
+        # Where rows agree by chance, leaving out other columns joins rows too.
+        if gain >= max(3, _MATTERS * len(rows), 10 * next_gain):
+            rest = [*columns[:place], *columns[place + 1 :]]
+            if are_copies(rest, y, copy_numbers(rest)):
+                return place
+    return None
+
+
+def _samples_with_their_copies(columns: Sequence[Values]) -> Iterator[Indices]:
+    """Rows picked by their value in one column, and in another in case that one is the odd one."""
+    rows = len(columns[0])
+    if rows <= _SAMPLE:
+        yield np.arange(rows)
+        return
+    for values in columns[len(columns) // 2 :][:2]:
+        codes = values.codes if isinstance(values, pd.Categorical) else values
+        low, high = np.quantile(np.nan_to_num(codes[:: rows // 1000]), [0.5, min(1, 0.5 + _SAMPLE / rows)])
+        yield np.flatnonzero((codes >= low) & (codes <= high))[: 10 * _SAMPLE]
 
 
 def merge_dummies(columns: Sequence[Values]) -> list[Values]:

@@ -18,6 +18,8 @@ from margincv.display import counted
 from margincv.errors import InputError
 
 _FOOTER_ROWS = 20
+# People add sums only to tables that they can scroll through.
+_TYPED_ROWS = 10_000
 _SUMMARY = re.compile(
     r"((grand|sub|overall|column)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|suma|somme|soma"
     r"|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|std|st\.? ?dev"
@@ -34,6 +36,8 @@ def find_body(grid: Grid, reading: Reading) -> Grid:
     names = _fitted_names(grid, layout, rows)
     again = _repeated_headers(grid, rows, layout.header)
     rows = _without(rows, np.concatenate([again, _rows_like(grid, rows, [None] * len(names))]))
+    subtotals = _subtotals(grid, rows) if reading.footer is None else rows[:0]
+    rows = _without(rows, subtotals)
     ragged = [k for k, cells in grid.ragged.items() if k >= layout.start and "".join(cells).strip(" \t\0\x1a")]
     end = _end(grid, rows, ragged, reading.footer)
     for line in ragged:
@@ -46,6 +50,9 @@ def find_body(grid: Grid, reading: Reading) -> Grid:
     notes = [*grid.notes, *layout.notes]
     if skipped and reading.footer is None:
         text = f"{counted(skipped, 'row')} of totals or remarks, from {grid.unit} {end:,} on, did not count as data."
+        notes.append(Note(text, "To change that, set the footer option."))
+    if len(subtotals):
+        text = f"{counted(len(subtotals), 'row')} of subtotals did not count as data."
         notes.append(Note(text, "To change that, set the footer option."))
     if len(again):
         notes.append(Note(f"The header came again in {counted(len(again), 'row')}, which did not count as data."))
@@ -104,6 +111,19 @@ def _repeated_headers(grid: Grid, rows: Indices, header: int | None) -> Indices:
     return _rows_like(grid, rows, [cells[place].as_py() for cells in grid.cells])
 
 
+def _subtotals(grid: Grid, rows: Indices) -> Indices:
+    """Rows that start "Subtotal" or, as Excel has it, "East Total". A category of that name would repeat."""
+    if not 0 < len(rows) <= _TYPED_ROWS:
+        return rows[:0]
+    column = (telling_columns(grid) or [0])[0]
+    first = _take(grid.cells[column], rows)
+    named = pc.match_substring_regex(first, r"(?i)^\s*(sub[- ]?|\S.* )totals?:?\s*$").fill_null(False)
+    found = rows[np.asarray(named.to_numpy(zero_copy_only=False), dtype=bool)]
+    texts = [text.strip().lower() for text in _take(grid.cells[column], found).to_pylist()]
+    once = [text.startswith("sub") or (texts.count(text) == 1 and not text.startswith("grand")) for text in texts]
+    return found[once] if 0 < 4 * len(found) < len(rows) else rows[:0]
+
+
 def _end(grid: Grid, rows: Indices, ragged: list[int], footer: int | None) -> int:
     """The line on which the footer starts."""
     count = _FOOTER_ROWS if footer is None else footer
@@ -151,9 +171,9 @@ def _occurs(cells: Cells, rows: Indices, text: str) -> bool:
 
 
 def _is_sum(cells: Cells, rows: Indices, text: str) -> bool:
-    """Whether a number is the sum of several above it. Typed sums are a matter for small sheets."""
+    """Whether a number is the sum of several above it."""
     total = parse_number(text)
-    if not total or not total.value(None) or len(rows) > 10_000:
+    if not total or not total.value(None) or len(rows) > _TYPED_ROWS:
         return False
     sample = filter(None, (parse_number(cell.strip()) for cell in _take(cells, rows[:50]).to_pylist() if cell))
     if abs(total.value(None)) <= max((abs(number.value(None)) for number in sample), default=0):

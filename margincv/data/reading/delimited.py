@@ -120,7 +120,8 @@ def _cut(content: bytes, delimiter: str, width: int, line_count: int) -> tuple[A
             if line > _OTHER_LINES and len(cells) not in (0, width):
                 raise ragged_line(line, len(cells), width) from error
         raise InputError("The file has a line too long to be a row of a table; check that it is one.") from error
-    ragged, before = {}, 0
+    ragged: dict[int, list[str]] = {}
+    before = 0
     for table, others in parts:
         ragged |= {before + row: _cells(text, delimiter) for row, text in others.items()}
         before += table.num_rows + len(others)

@@ -79,4 +79,5 @@ def _value(sign: str, digits: re.Match[str] | None, exponent: int) -> float | No
 def _hours(hours: str, minutes: str, seconds: str | None, half: str | None) -> Written:
     whole = int(hours) % 12 + 12 * (half in "Pp") if half else int(hours)
     value = whole + int(minutes) / 60 + float(seconds or 0) / 3600
-    return Written(value, value, ":")
+    # 59:30 beside 1:02:03 may be minutes and seconds, so the two forms count as different units.
+    return Written(value, value, "::" if seconds and not half else ":")

@@ -20,7 +20,7 @@ from margincv.data.table import Column, Kind
 
 _FEW = 10
 # Signs that change what the digits mean.
-_SCALES = {"%", ":", "k", "m", "mn", "b", "bn"}
+_SCALES = {"%", ":", "::", "k", "m", "mn", "b", "bn"}
 # A float cannot tell longer whole numbers apart, and only identifiers have them.
 _MAX_WHOLE = 2.0**53
 
@@ -55,7 +55,9 @@ def read_numbers(distinct: Distinct) -> Column:
     if ambiguous.any() and not decimal:
         why = "where the mark may be a decimal one or separate thousands; set the decimal option to point or comma"
         return replace(column, problem=distinct.blame(ambiguous, why))
-    remarks = [{"%": _PERCENT, ":": _CLOCK}.get(unit, _UNITS) for unit in {n.unit for n in numbers} if unit]
+    remarks = [
+        {"%": _PERCENT, ":": _CLOCK, "::": _CLOCK}.get(unit, _UNITS) for unit in {n.unit for n in numbers} if unit
+    ]
     if any(number and "," in text for number, text in zip(parsed, distinct.texts, strict=True)) or (
         ambiguous.any() and not shown
     ):
@@ -100,11 +102,15 @@ def _with_strays(kind: Kind, values: Floats, distinct: Distinct) -> Column:
         return column
     share = distinct.counts[stray].sum() / distinct.counts[stray | ~np.isnan(values)].sum()
     measured = len(np.unique(values[~np.isnan(values)])) > _FEW and (stray.sum() <= 5 or share <= 0.1)
+    # Numbers in another sign or form than the rest are still measurements, and no categories.
+    others = (parse_number(distinct.texts[k]) for k in np.flatnonzero(stray))
+    signed = kind == "number" and all(number and not number.unit.isalpha() for number in others)
+    measured = measured or (signed and (len(distinct.texts) > _FEW or any(":" in text for text in distinct.texts)))
     if names_identifier(context.name) or not (measured or share <= 0.02):
         categories = read_categories(distinct)
         return replace(categories, remarks=(*categories.remarks, _MIXED)) if share < 0.5 else categories
     stray[stray] = [bool(re.search(r"\d", distinct.texts[k])) for k in np.flatnonzero(stray)]
-    why = f"which is not a {kind} like the rest; correct it, or set the column's type to {kind} to count it as missing"
+    why = f"which is not a {kind} written like the rest; mend it, or set the type to {kind} to count it as missing"
     return replace(column, problem=distinct.blame(stray, why)) if stray.any() else column
 
 
