@@ -1,15 +1,15 @@
 """A widget for a `Parameter`, tied to its key in the link."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from dashboard import state
-from margincv.display import counted, number
-from margincv.parameters import Parameter
+from dashboard import layout, state
+from margincv.display import counted
+from margincv.parameters import Parameter, departures
 
 
 def control(
@@ -32,7 +32,7 @@ def control(
         st.selectbox(parameter.label, ids, ids.index(id), labels.__getitem__, **bound(id))
     elif parameter.kind is str:
         st.text_input(parameter.label, value, **bound(value))
-    elif len(steps := _steps(parameter, value, show or step_text)) > 1:
+    elif len(steps := _steps(parameter, value, show or parameter.write)) > 1:
         current = next(label for label, step in steps.items() if step == value)
         st.select_slider(parameter.label, list(steps), current, **bound(current, steps.__getitem__))
     else:
@@ -67,24 +67,17 @@ def several(parameter: Parameter, key: str | None = None) -> list[str]:
     return ids
 
 
-def folded(
-    title: str,
-    parameters: Sequence[Parameter],
-    prefix: str = "",
-    show: Mapping[str, Callable[[Any], str]] | None = None,
-) -> dict[str, Any]:
+def folded(title: str, parameters: Sequence[Parameter], prefix: str = "") -> dict[str, Any]:
     """Controls that fold away, by name. Their keys are `prefix` plus their names."""
     if not parameters:
         return {}
     box = st.expander(title, key=f"folded:{title}", on_change="rerun")
-    if box.open:
-        with box:
-            return {p.name: control(p, prefix + p.name, show=(show or {}).get(p.name)) for p in parameters}
-    return {p.name: state.get(p, prefix + p.name) for p in parameters}
-
-
-def step_text(value: float) -> str:
-    return f"{value:,.0f}" if value == round(value) and abs(value) < 1e12 else number(value)
+    with box:
+        values = {p.name: (control if box.open else state.get)(p, prefix + p.name) for p in parameters}
+    # An example may have changed a setting that is out of sight.
+    if not box.open and (changed := departures(parameters, values)):
+        layout.caption(changed)
+    return values
 
 
 def _listed(text: str) -> list[str]:

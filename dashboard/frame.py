@@ -35,7 +35,8 @@ def show_page(id: str) -> None:
     st.sidebar.html('<p class="brand">Margin CV</p>')
     choice = sidebar.choose()
     notices = st.container()
-    tour.show()
+    if id == "compare":
+        tour.show()
     try:
         import_module(f"dashboard.views.{id}").show(choice)
     except InputError as error:
@@ -43,6 +44,13 @@ def show_page(id: str) -> None:
         if isinstance(error, TooManyRowsError):
             label = f"Use a random {error.max_rows:,} rows"
             st.button(label, type="primary", on_click=state.put, args=({rows_key(): error.max_rows},))
+        elif choice.params.get("hard_margin") and "hard_margin" in str(error):
+            st.button(
+                "Turn the hard margin off",
+                type="primary",
+                on_click=state.put,
+                args=({f"{choice.learner}.hard_margin": False},),
+            )
     with notices:
         for notice in state.take_notices():
             layout.warning(notice)

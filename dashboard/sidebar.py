@@ -6,11 +6,10 @@ from typing import Any
 import streamlit as st
 
 from dashboard import state
-from dashboard.controls import control, folded, step_text
+from dashboard.controls import control, folded
 from dashboard.data_source import choose_data
 from margincv import settings
 from margincv.data.dataset import Dataset
-from margincv.display import level
 from margincv.errors import InputError
 from margincv.fitting import Fitter
 from margincv.learners.catalog import LEARNERS
@@ -64,7 +63,6 @@ def choose() -> Choice:
         margins = folded(
             "Margin and risk",
             [settings.GAMMA, settings.ETA, settings.DELTA, settings.ROOT_TERM],
-            show={"eta": level, "delta": level},
         )
     return Choice(loaded, learner, params, Settings(m=m, **splitting, **margins))
 
@@ -80,5 +78,5 @@ def _choose_folds(units: int | None) -> int:
     folds = settings.FOLDS
     if units and units >= 2:
         folds = replace(folds, high=units, default=min(10, units), steps=(*folds.steps, units))
-    m: int = control(folds, show=lambda m: step_text(m) + (" (leave one out)" if m == units else ""))
+    m: int = control(folds, show=lambda m: folds.write(m) + (" (leave one out)" if m == units else ""))
     return m

@@ -13,10 +13,14 @@ LINK_VERSION = "1"
 
 def begin_run(opening: Mapping[str, object]) -> None:
     """A visitor starts from their link or, if it holds no settings, from `opening`."""
-    if "values" not in st.session_state:
-        values = st.query_params.to_dict()
+    values = st.query_params.to_dict()
+    # The browser's Back button brings an earlier link. After a change of setting, the link is merely behind.
+    went_back = "v" in values and values != st.session_state.get("link") and not st.session_state.get("changed")
+    if "values" not in st.session_state or went_back:
+        st.session_state["values"] = {}
         version = values.pop("v", LINK_VERSION)
-        start_over(values or opening)
+        put(values or opening)
+        st.session_state["changed"] = False
         if version != LINK_VERSION:
             notify(
                 f"This link is in format {version}, but this release reads format {LINK_VERSION}; check its settings."
@@ -47,6 +51,7 @@ def get(parameter: Parameter, key: str | None = None) -> Any:
 def put(changes: Mapping[str, object]) -> None:
     """Change settings. Call it from a widget's callback, or follow it with `st.rerun`."""
     st.session_state["values"].update({key: _as_text(value) for key, value in changes.items()})
+    st.session_state["changed"] = True
 
 
 def start_over(values: Mapping[str, object]) -> None:
@@ -80,6 +85,7 @@ def publish() -> None:
     link = {"v": LINK_VERSION, **{key: text for key, text in st.session_state["in_use"].items() if text}}
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
+    st.session_state["link"], st.session_state["changed"] = link, False
 
 
 def _as_text(value: object) -> str:

@@ -32,7 +32,7 @@ STEPS = (
     ),
     Step(
         "One holdout is noisy",
-        "Each bar tests the learner on a different 20 rows that it did not train on. "
+        "Each bar tests the learner on a different fold: rows that it did not train on. "
         "A single holdout is just one of these bars, so luck decides what it says.",
         _FLEXIBLE,
         "folds",

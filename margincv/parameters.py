@@ -16,6 +16,7 @@ class Parameter:
     """`steps` are the values that a slider or a sweep offers; any value within the limits is accepted.
 
     `choices` maps each accepted word to its label. `unset` is the label of None, where that is allowed.
+    A `share` is shown as a percentage.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Parameter:
     steps: tuple[int | float | None, ...] = ()
     choices: Mapping[str, str] = field(default_factory=dict)
     unset: str | None = None
+    share: bool = False
 
     def check(self, value: object) -> Any:
         """Return `value` in its proper type. Text, as typed in a command or a link, is parsed."""
@@ -40,6 +42,21 @@ class Parameter:
             shown = repr(value) if isinstance(value, str) else value
             raise InputError(f"{self.name} is {shown}, but it must be {self.limits}; {self._fix}.")
         return parsed
+
+    def write(self, value: Any) -> str:
+        """A value as people read it."""
+        if value is None:
+            return str(self.unset)
+        if isinstance(value, str):
+            return self.choices.get(value, value)
+        return f"{100 * value:.10g}%" if self.share else f"{value:,.12g}"
+
+    def phrase(self, value: Any) -> str:
+        """A setting in a few words. A label such as "Neighbours (k)" is cut down to its symbol."""
+        words, _, symbol = self.label.removesuffix(")").partition(" (")
+        if self.kind is bool:
+            return words.lower() + ("" if value else " off")
+        return f"{symbol or words.lower()} = {self.write(value).lower()}"
 
     @property
     def limits(self) -> str:
@@ -88,3 +105,8 @@ def resolve(owner: str, parameters: Sequence[Parameter], given: Params | None) -
     known = {parameter.name: parameter for parameter in parameters}
     checked = {name: look_up(f"{owner} parameter", name, known).check(value) for name, value in (given or {}).items()}
     return {name: checked.get(name, parameter.default) for name, parameter in known.items()}
+
+
+def departures(parameters: Sequence[Parameter], values: Params) -> str:
+    """The settings that are not at their defaults, in words."""
+    return ", ".join(p.phrase(values[p.name]) for p in parameters if values[p.name] != p.default)

@@ -17,11 +17,11 @@ GAMMA = Parameter(
 )  # fmt: skip
 ETA = Parameter(
     "eta", "Tolerance (η)", "The share of training rows that the tolerant estimates let fall inside the margin.",
-    0.05, float, 0, 1, high_open=True, steps=(0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4),
+    0.05, float, 0, 1, high_open=True, steps=(0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4), share=True,
 )  # fmt: skip
 DELTA = Parameter(
     "delta", "Risk (δ)", "The chance allowed for a bound to fail, or an interval to miss.", 0.05, float, 0, 1,
-    low_open=True, high_open=True, steps=(0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3),
+    low_open=True, high_open=True, steps=(0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3), share=True,
 )  # fmt: skip
 SCALE = Parameter(
     "scale", "Scaling", "Margin bounds need a scale that was fixed before the data.", None, str,

@@ -46,7 +46,7 @@ def _ask() -> dict[str, Any]:
         "params": {p.name: control(p, f"bounds.{entry.id}.{p.name}") for p in entry.parameters},
         "n": control(question.ROWS, "bounds.n", show=lambda n: rows_text(int(n))),
         "gamma": control(settings.GAMMA, twin=True),
-        "delta": control(settings.DELTA, show=level, twin=True),
+        "delta": control(settings.DELTA, twin=True),
         "target": control(question.TARGET, "bounds.target", show=level),
         **folded("Variants", [question.USE_GROWTH, question.SLACK], "bounds."),
     }

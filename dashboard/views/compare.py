@@ -47,7 +47,7 @@ def show(choice: Choice) -> None:
         result = work.run(job, lambda: assess(fitter, settings), seconds=fitter.seconds(fits, settings.m), fits=fits)
     if result is None:
         return
-    description, pinned = describe(result), pin.pinned()
+    description, pinned = describe(result), None if step else pin.pinned()
     plain = {id: estimate for id, estimate in result.estimates.items() if estimate.gamma is None}
     views = _views(fitter, replace(result, estimates=plain) if step and step.plain else result, pinned)
     if not step:

@@ -12,7 +12,6 @@ from margincv.learners.base import Learner
 from margincv.learners.catalog import LEARNERS
 from margincv.parameters import Parameter
 from margincv.studies.comparison import DEFAULT_LEARNERS, TOLERANCE, Contest
-from margincv.studies.comparison.entrants import value_label
 from margincv.wording.comparison import describe, in_points
 
 Entries = list[tuple[str, dict[str, Any]]]
@@ -109,7 +108,7 @@ def _several_settings(learner: Learner, choice: Choice) -> Entries:
 
 
 def _values(varied: Parameter) -> Parameter:
-    labels = {str(value).lower(): value_label(varied, value) for value in varied.steps or varied.choices}
+    labels = {str(value).lower(): varied.write(value) for value in varied.steps or varied.choices}
     ids = list(labels)
     default = ids[:: 1 + len(ids) // 7]
     return Parameter("values", "Values", varied.help, ",".join(default), str, choices=labels)

@@ -15,9 +15,9 @@ from margincv.learners.catalog import LEARNERS
 from margincv.parameters import Parameter
 from margincv.settings import PARAMETERS
 from margincv.studies.sweeps import SEEDS, SPLIT_DELTA, plan_sweep
-from margincv.studies.sweeps.axes import DATA_PREFIX, LEARNER_PREFIX, Axis, movable, usual_values
+from margincv.studies.sweeps.axes import DATA_PREFIX, LEARNER_PREFIX, movable, usual_values
 from margincv.studies.sweeps.plan import Plan
-from margincv.studies.sweeps.result import Series, Sweep, write_value
+from margincv.studies.sweeps.result import Series, Sweep
 from margincv.wording.sweeps import describe, featured, of_kind
 
 
@@ -79,11 +79,10 @@ def _choose_plan(choice: Choice) -> Plan:
 
 def _choose_values(choice: Choice, id: str, offered: Mapping[str, Parameter]) -> list[str]:
     parameter = offered[id]
-    axis = Axis(id, parameter, parameter.steps)
     values = Parameter(
         f"sweep.values.{_key(choice, id)}", parameter.label, "The values to try.",
         ",".join(map(str, usual_values(id, parameter))), str,
-        choices={str(step): write_value(axis, step) for step in axis.values},
+        choices={str(step): parameter.write(step) for step in parameter.steps},
     )  # fmt: skip
     return several(values)
 

@@ -122,7 +122,7 @@ def figure(
 
 def percent_axis(title: str, top: float | None = None, bottom: float = 0.0) -> dict[str, Any]:
     span = {"rangemode": "tozero"} if top is None else {"range": [bottom, top]}
-    return {"title": {"text": title}, "tickformat": ".2~%", **span}
+    return {"tickformat": ".2~%", **span, **({"title": {"text": title}} if title else {})}
 
 
 def edge(main: Iterable[float], others: Iterable[float] = ()) -> float:

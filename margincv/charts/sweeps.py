@@ -10,7 +10,7 @@ from margincv.arrays import Floats
 from margincv.charts import style
 from margincv.charts.style import Chart
 from margincv.studies.sweeps.axes import Axis
-from margincv.studies.sweeps.result import FITS, TRUTH, Series, Sweep, write_value
+from margincv.studies.sweeps.result import FITS, TRUTH, Series, Sweep
 from margincv.wording.sweeps import featured, of_kind
 
 _HEIGHT = 400
@@ -34,7 +34,7 @@ def error_charts(result: Sweep, shown: Sequence[Series]) -> list[Chart]:
         "What the estimators say": (estimates, band),
         "What the bounds guarantee": (
             bounds,
-            "A gap means that the bound does not apply; at 100% or more it says nothing.",
+            "A gap means that the bound does not apply; at 100% or more it says nothing. † marks an addition.",
         ),
     }
     return [
@@ -73,7 +73,7 @@ def _curves(
     result: Sweep, shown: Sequence[Series], y: dict[str, Any], bottom: float, top: float, height: int = _HEIGHT
 ) -> go.Figure:
     ends = [min(top, _last(result.curve(series).mean)) for series in shown]
-    texts = [style.plain(series.label, 24) for series in shown]
+    texts = [style.plain(series.label + "\N{NO-BREAK SPACE}†" * series.is_addition, 24) for series in shown]
     lines = 1 + np.mean(sorted(text.count("<br>") for text in texts)[-2:])
     heights = style.spread(ends, (top - bottom) * (18 * float(lines) + 2) / (height - 90), top)
     labels = [
@@ -111,7 +111,7 @@ def _x_axis(axis: Axis) -> dict[str, Any]:
         "title": {"text": axis.parameter.label},
         "type": "log" if logarithmic else "linear",
         "tickvals": [values[index] for index in ticks],
-        "ticktext": [write_value(axis, values[index]) for index in ticks],
+        "ticktext": [axis.parameter.write(values[index]) for index in ticks],
         "zeroline": False,
     }
 
@@ -158,7 +158,9 @@ def _line(result: Sweep, series: Series, top: float) -> dict[str, Any]:
 def _hovers(result: Sweep, series: Series) -> list[str]:
     texts, total = [], result.options["seeds"]
     for point, mean, low, high, seeds in zip(result.points, *map(np.ravel, result.curve(series)), strict=True):
-        places = [f"{a.parameter.label}: {write_value(a, value)}" for a, value in zip(result.axes, point, strict=True)]
+        places = [
+            f"{a.parameter.label}: {a.parameter.write(value)}" for a, value in zip(result.axes, point, strict=True)
+        ]
         spread = [f"{series.write(low)} to {series.write(high)} over {seeds} of {total} seeds"] * bool(
             total > 1 and seeds
         )
@@ -208,7 +210,7 @@ def _cell_axis(axis: Axis) -> dict[str, Any]:
     return {
         "title": {"text": axis.parameter.label},
         "tickvals": list(range(len(axis.values)))[::every],
-        "ticktext": [write_value(axis, value) for value in axis.values[::every]],
+        "ticktext": [axis.parameter.write(value) for value in axis.values[::every]],
         "range": [-0.5, len(axis.values) - 0.5],
         "showgrid": False,
         "zeroline": False,

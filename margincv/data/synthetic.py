@@ -120,11 +120,11 @@ def _gap(help: str) -> Parameter:
 
 _NOISE = Parameter(
     "noise", "Label noise", "The share of labels flipped at random.", 0.0, float, 0, 0.5,
-    steps=(0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3),
+    steps=(0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3), share=True,
 )  # fmt: skip
 _POSITIVE_SHARE = Parameter(
     "positive_share", "Positive share", "The chance that a row is positive.", 0.5, float, 0, 1,
-    low_open=True, high_open=True, steps=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5),
+    low_open=True, high_open=True, steps=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5), share=True,
 )  # fmt: skip
 _SEPARATION = Parameter(
     "separation", "Separation", "The distance between the class centres, in standard deviations.", 2.5,

@@ -1,20 +1,23 @@
 """The search for a setting with no training error, which the modified estimates need."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
 from margincv import progress
 from margincv.data.dataset import Dataset
-from margincv.errors import InputError
+from margincv.errors import InputError, TooManyRowsError
 from margincv.evaluation import Evaluation, assess
 from margincv.fitting import Fitter
 from margincv.learners.catalog import LEARNERS
-from margincv.parameters import Params, resolve
+from margincv.parameters import Params
 
 # After the user's own learner, ever more flexible ones.
 _FALLBACKS = ("linear_svm", "rbf_svm", "tree")
+# Slower settings are tried last.
+_QUICK_SECONDS = 2.0
 
 
 def has_contradictions(data: Dataset) -> bool:
@@ -26,21 +29,24 @@ def has_contradictions(data: Dataset) -> bool:
 def separating_setting(result: Evaluation) -> tuple[str, Params] | None:
     """The first learner and parameters, the result's own learner first, under which CVmar is positive."""
     settings = replace(result.settings, methods=["modified_cv"])
-    candidates = list(_candidates(result))
-    for index, (learner, params) in enumerate(candidates):
-        try:
-            with progress.part(index, 1, len(candidates)):
-                fitter = Fitter(result.data, learner, params, scale=settings.scale, seed=settings.seed)
-                if assess(fitter, settings, about=()).margins.cv > 0:
-                    return learner, params
-        except InputError:
-            # A hard margin that cannot separate, or a table too large for this learner.
-            continue
+    fitters = list(_fitters(result))
+    fitters.sort(key=lambda fitter: fitter.seconds(settings.m + 1) > _QUICK_SECONDS)
+    for index, fitter in enumerate(fitters):
+        # A hard margin that cannot separate is an InputError.
+        with progress.part(index, 1, len(fitters)), suppress(InputError):
+            if assess(fitter, settings, about=()).margins.cv > 0:
+                return fitter.learner.id, fitter.params
     return None
+
+
+def _fitters(result: Evaluation) -> Iterator[Fitter]:
+    for learner, params in _candidates(result):
+        with suppress(TooManyRowsError):
+            yield Fitter(result.data, learner, params, scale=result.settings.scale, seed=result.settings.seed)
 
 
 def _candidates(result: Evaluation) -> Iterator[tuple[str, Params]]:
     own = result.run.learner
     yield from ((own.id, {**result.run.params, **changes}) for changes in own.separating)
     for learner in (LEARNERS[id] for id in _FALLBACKS if id != own.id):
-        yield from ((learner.id, resolve(learner.id, learner.parameters, c)) for c in learner.separating or [{}])
+        yield from ((learner.id, changes) for changes in learner.separating or [{}])

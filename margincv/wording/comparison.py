@@ -9,6 +9,7 @@ from margincv.estimates.differences import Difference, Verdict
 from margincv.studies.comparison import Comparison, Pair
 from margincv.studies.comparison.results import VERDICTS
 from margincv.wording.description import Description, data_title, in_sentence, listed
+from margincv.wording.evaluation import against_guessing
 from margincv.wording.snippets import Call, flags
 
 # More rivals than this are counted, not named.
@@ -19,7 +20,9 @@ def describe(result: Comparison) -> Description:
     return Description(
         title=f"{data_title(result.data)}; {counted(len(result.ranking), 'learner')}",
         sentence=f"{_verdict(result)} {_expectation(result)}",
-        details=list(filter(None, [_other_verdicts(result), _curse(result), _guessing(result)])),
+        details=list(
+            filter(None, [_other_verdicts(result), _curse(result), against_guessing(result.expected, result.data)])
+        ),
         warnings=result.notes,
         tables={"Ranking": ranking_table(result), "Pairs": pairs_table(result)},
         call=_call(result),
@@ -92,13 +95,6 @@ def _curse(result: Comparison) -> str:
             f" The winner's own {percent(winner.error.value)} is probably too low, since luck helps to pick a winner."
         )
     return sentence + (f" The winner's true error is {percent(winner.truth.value)}." if winner.truth else "")
-
-
-def _guessing(result: Comparison) -> str:
-    guessing = result.data.guessing_error
-    if result.expected.high < guessing:
-        return ""
-    return f"That is not clearly better than always guessing the commoner class, which errs on {percent(guessing)}."
 
 
 def ranking_table(result: Comparison) -> pd.DataFrame:

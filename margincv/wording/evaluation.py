@@ -8,6 +8,7 @@ import pandas as pd
 
 from margincv.bounds.catalog import BOUNDS
 from margincv.bounds.results import Bound, Status
+from margincv.data.dataset import Dataset
 from margincv.display import counted, level, number, percent
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
@@ -15,6 +16,7 @@ from margincv.estimates.interval_catalog import INTERVALS
 from margincv.estimates.results import Estimate, Interval
 from margincv.evaluation import Evaluation, learner_options
 from margincv.methods import MODELS, About, Method
+from margincv.parameters import departures
 from margincv.settings import Settings
 from margincv.wording.description import Description, data_title, in_sentence
 from margincv.wording.snippets import Call, without_defaults
@@ -33,6 +35,8 @@ _RARE = 0.2
 
 def describe(result: Evaluation) -> Description:
     run = result.run
+    changed = departures(run.learner.parameters, run.params)
+    learner = in_sentence(run.learner.label) + (f" ({changed})" if changed else "")
     tables = {
         "Estimates": estimates_table(result),
         "Intervals": intervals_table(result),
@@ -40,9 +44,13 @@ def describe(result: Evaluation) -> Description:
         "Bounds that do not apply": unmet_conditions(result.bounds),
     }
     return Description(
-        title=f"{data_title(result.data)}; {in_sentence(run.learner.label)}; {run.settings.m:,} folds",
+        title=f"{data_title(result.data)}; {learner}; {run.settings.m:,} folds",
         sentence=_sentence(result),
-        details=[text for tell in (_guarantee, _paper_bound, _rare_class, hundred_percent) if (text := tell(result))],
+        details=[
+            text
+            for tell in (_guessing, _guarantee, _paper_bound, _rare_class, hundred_percent)
+            if (text := tell(result))
+        ],
         warnings=result.warnings,
         tables={title: rows for title, rows in tables.items() if len(rows)},
         call=Call("evaluate", result.data, learner_options(run.learner, run.params) | changed_settings(run.settings)),
@@ -64,6 +72,18 @@ def _sentence(result: Evaluation) -> str:
         if id in result.estimates:
             return f"{ESTIMATES[id].label} puts the error at {percent(result.estimates[id].value)}{truth}."
     return f"The chosen methods' figures follow{truth}."
+
+
+def _guessing(result: Evaluation) -> str:
+    return against_guessing(result.headline, result.data) if result.headline else ""
+
+
+def against_guessing(error: Interval, data: Dataset) -> str:
+    """A warning if the error's interval reaches that of always guessing the commoner class."""
+    if error.high < data.guessing_error:
+        return ""
+    guessing = percent(data.guessing_error)
+    return f"That is not clearly better than always guessing the commoner class, which errs on {guessing}."
 
 
 def _guarantee(result: Evaluation) -> str:
@@ -102,11 +122,12 @@ def hundred_percent(result: Evaluation) -> str:
     if result.margins.cv > 0 or "modified_cv" not in result.estimates:
         return ""
     count = len(result.blocking_rows)
-    fault = "misclassified" + " or on the boundary" * bool((result.run.folds.row_margins == 0).any())
+    fault = "misclassified" + ", or left on the boundary," * bool((result.run.folds.row_margins == 0).any())
     both = result.margins.holdout <= 0 and "modified_holdout" in result.estimates
     return (
         f"The margin-modified {'estimates are' if both else 'cross-validation estimate is'} 100% because "
-        f"{counted(count, 'row')} {'is' if count == 1 else 'are'} {fault} in training; one is enough."
+        f"{counted(count, 'row')} {'is' if count == 1 else 'are'} {fault} by some fit that trained on "
+        f"{'it' if count == 1 else 'them'}; one is enough."
     )
 
 

@@ -10,7 +10,7 @@ from margincv.display import counted, level
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
 from margincv.studies.sweeps.axes import Axis
-from margincv.studies.sweeps.result import FITS, TRUTH, Kind, Series, Sweep, write_value
+from margincv.studies.sweeps.result import FITS, TRUTH, Kind, Series, Sweep
 from margincv.wording.description import Description, data_title, in_sentence, listed
 from margincv.wording.snippets import Call, without_defaults
 
@@ -72,7 +72,7 @@ def _trade_off(result: Sweep) -> str:
     if axis.id.startswith("learner.") and TRUTH in result.values:
         others = [TRUTH]
     clauses = [f"{_subject(series)} {_trend(result, series)}" for series in (shown[0], *others)]
-    span = f"{write_value(axis, axis.values[0])} to {write_value(axis, axis.values[-1])}"
+    span = f"{axis.parameter.write(axis.values[0])} to {axis.parameter.write(axis.values[-1])}"
     return f"Moving {in_sentence(axis.parameter.label)} from {span}: {', while '.join(clauses)}."
 
 
@@ -88,7 +88,7 @@ def _trend(result: Sweep, series: Series) -> str:
     first, last, lowest = mean[places[0]], mean[places[-1]], np.nanmin(mean)
     noticeable = max(_FLAT_ERROR, _FLAT_SHARE * lowest)
     if min(first, last) - lowest > 2 * noticeable:
-        trend = f"is lowest, {series.write(lowest)}, at {write_value(axis, axis.values[np.nanargmin(mean)])}"
+        trend = f"is lowest, {series.write(lowest)}, at {axis.parameter.write(axis.values[np.nanargmin(mean)])}"
     elif abs(last - first) <= noticeable:
         highest = np.nanmax(mean)
         steady = highest - lowest <= noticeable
@@ -106,10 +106,8 @@ def _reach(axis: Axis, places: Sequence[int]) -> str:
     """Where a curve covers only part of the axis, that part."""
     if (places[0], places[-1]) == (0, len(axis.values) - 1):
         return ""
-    first, last = (write_value(axis, axis.values[place]) for place in (places[0], places[-1]))
-    if first == last:
-        return f" (it applies at {first} alone)"
-    return f" (it starts at {first})" if places[-1] == len(axis.values) - 1 else f" (it applies from {first} to {last})"
+    first, last = axis.parameter.phrase(axis.values[places[0]]), axis.parameter.write(axis.values[places[-1]])
+    return f" (it applies at {first} alone)" if len(places) == 1 else f" (it applies from {first} to {last})"
 
 
 def _extremes(result: Sweep, series: Series) -> str:
@@ -117,18 +115,12 @@ def _extremes(result: Sweep, series: Series) -> str:
 
     def at(index: int) -> str:
         values = zip(result.axes, result.points[index], strict=True)
-        place = listed([f"{_symbol(axis)} = {write_value(axis, value)}" for axis, value in values])
+        place = listed([axis.parameter.phrase(value) for axis, value in values])
         return f"{series.write(mean[index])}, at {place}"
 
     if np.nanmin(mean) == np.nanmax(mean):
         return f"{series.label} is {series.write(np.nanmin(mean))} wherever it applies: neither setting moves it."
     return f"{series.label} is lowest, {at(int(np.nanargmin(mean)))}, and highest, {at(int(np.nanargmax(mean)))}."
-
-
-def _symbol(axis: Axis) -> str:
-    """A label such as "Folds (m)" ends in its symbol."""
-    label = axis.parameter.label
-    return label.rpartition("(")[2].removesuffix(")") if label.endswith(")") else in_sentence(label)
 
 
 def _cost(result: Sweep) -> str:
@@ -152,7 +144,8 @@ def _pessimism(result: Sweep) -> str:
 
 
 def _caution(result: Sweep) -> str:
-    if not of_kind(result, "bound"):
+    shown = result.focus or featured(result)
+    if "bound" not in [series.kind for series in (shown if len(result.axes) == 1 else shown[:1])]:
         return ""
     if result.options["split_delta"]:
         return (

@@ -46,6 +46,10 @@ def test_changing_the_data_the_learner_and_the_folds_changes_the_answer(page, se
     sentences = [text for text, _ in seen]
     assert len(set(sentences[:3])) == 3
     assert sentences[3] == sentences[2], "The headline does not move with the folds."
+    page.go_back()
+    page.go_back()
+    page.locator(".sentence", has_text=sentences[1]).wait_for()
+    assert page.get_by_role("combobox", name="Learner").input_value().startswith("Logistic")
 
 
 def test_the_tour_runs_to_its_end_by_keyboard(page, server):

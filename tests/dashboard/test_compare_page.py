@@ -47,6 +47,17 @@ def test_nothing_is_offered_where_identical_rows_disagree(open_page, page_text):
     assert "Separate the data" not in [button.label for button in app.button]
 
 
+def test_a_hard_margin_that_fails_can_be_turned_off(open_page, page_text):
+    app = open_page("compare", {"data": "moons", "learner": "linear_svm", "linear_svm.hard_margin": "true"})
+    click(app, "Turn the hard margin off")
+    assert "Expect about" in page_text(app)
+
+
+def test_it_says_when_a_model_is_no_better_than_guessing(open_page, page_text):
+    assert "not clearly better than always guessing" in page_text(open_page("compare", {"data": "pure_noise"}))
+    assert "not clearly better" not in page_text(open_page("compare", {"data": "sonar"}))
+
+
 def test_a_pin_stays_on_the_chart_and_in_the_link(open_page):
     app = open_page("compare", {"data": "sonar"})
     click(app, "Pin this result")

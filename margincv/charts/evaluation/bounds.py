@@ -8,6 +8,7 @@ from margincv.charts.style import Chart
 from margincv.display import level, percent
 from margincv.evaluation import Evaluation
 from margincv.methods import MODELS
+from margincv.wording.description import in_sentence
 from margincv.wording.evaluation import STATUSES
 
 
@@ -46,8 +47,15 @@ def bounds_chart(result: Evaluation) -> Chart | None:
         f"What each bound guarantees, with {level(1 - result.settings.delta)} confidence",
         row_figure(result, labels, traces, limit, row_height=40, notes=notes, guides=False, barmode="stack"),
         "Solid is the measured estimate, pale the penalty. Each bound holds on its own, so picking the shortest "
-        f"is no guarantee. {ADDITION_KEY}",
+        f"is no guarantee. {ADDITION_KEY}{_picking(result)}",
     )
+
+
+def _picking(result: Evaluation) -> str:
+    chosen = result.guarantee
+    if not chosen or chosen.bound.status != "holds" or chosen.bound == result.bounds[chosen.id]:
+        return ""
+    return f" The guarantee above is the {in_sentence(BOUNDS[chosen.id].label)}, plus the price of having picked it."
 
 
 def _hover(id: str, bound: Bound, value: float) -> str:

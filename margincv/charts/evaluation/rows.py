@@ -39,7 +39,7 @@ def row_figure(
         traces,
         x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"showgrid": False, "tickangle": 0},
         y=rows | {"showgrid": guides, "zeroline": False},
-        height=row_height * len(labels) + 70,
+        height=row_height * len(labels) + 76,
         shapes=[style.rule("x", value, style.TRUTH_LINE) | {"layer": "between"} for value in truth],
         annotations=[*notes, *(_above(f"<b>True error {percent(value)}</b>", value, limit) for value in truth)],
         **layout,

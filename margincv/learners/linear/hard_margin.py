@@ -49,7 +49,7 @@ class HardMarginSolver:
             if least < 0.5:
                 raise InputError(
                     "hard_margin is true, but no straight boundary separates the two classes; "
-                    "turn it off, or choose rbf_svm."
+                    "turn it off, or choose the RBF SVM."
                 )
             inside = np.flatnonzero(margins < least - _SLACK)
             if not len(inside):

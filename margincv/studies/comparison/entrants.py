@@ -10,7 +10,7 @@ from margincv.errors import InputError
 from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Learner
 from margincv.learners.catalog import LEARNERS, choose_learner
-from margincv.parameters import Parameter, Params
+from margincv.parameters import Params
 
 DEFAULT_LEARNERS = ("logistic", "naive_bayes", "knn", "tree")
 MAX_LEARNERS = 50
@@ -61,22 +61,8 @@ def _label(entrant: Entrant, entrants: Sequence[Entrant]) -> str:
     if learner.id == OWN_CLASSIFIER:
         return learner.help.removesuffix("()") if len(learner.help) <= _LONGEST_LABEL else learner.label
     shown = {name for other in entrants if other.learner.id == learner.id for name in other.changed}
-    settings = [_setting(p, entrant.params[p.name]) for p in learner.parameters if p.name in shown]
+    settings = [p.phrase(entrant.params[p.name]) for p in learner.parameters if p.name in shown]
     return f"{learner.label} ({', '.join(settings)})" if settings else learner.label
-
-
-def _setting(parameter: Parameter, value: Any) -> str:
-    """A label such as "Neighbours (k)" is cut down to its symbol."""
-    words, _, symbol = parameter.label.removesuffix(")").partition(" (")
-    if parameter.kind is bool:
-        return words.lower() if value else f"no {words.lower()}"
-    return f"{symbol or words.lower()} = {value_label(parameter, value).lower()}"
-
-
-def value_label(parameter: Parameter, value: Any) -> str:
-    if value is None:
-        return str(parameter.unset)
-    return parameter.choices.get(value, value) if isinstance(value, str) else f"{value:,.12g}"
 
 
 def _distinct(labels: Sequence[str], place: int, entrant: Entrant) -> str:

@@ -82,7 +82,7 @@ class Plan:
                     values[series] = np.full(shape, np.nan)
                 values[series][place] = value
         if not values:
-            raise InputError(next(iter(skipped)))
+            raise InputError(next(iter(skipped), "Every m is above every n, but folds cannot outnumber rows; lower m."))
         notes = [f"In {troubled:,} of {prod(shape):,} runs a fit did not converge or had one class to train on."]
         return Sweep(
             self.data, label, self.axes, values, self.fits, self.settings.delta, skipped,
@@ -99,6 +99,9 @@ class Plan:
                     outcome: Evaluation | InputError
                     try:
                         fitter = fitter or self._fitter(changes, repeat)
+                        # A grid over m and n has cells with more folds than rows, which is nobody's mistake.
+                        if settings.m > fitter.data.units and {axis.id for axis in self.axes} == {"m", "n"}:
+                            continue
                         with progress.part(done, settings.m, total):
                             progress.report(0)
                             outcome = assess(fitter, replace(settings, seed=fitter.seed))

@@ -11,7 +11,7 @@ import pandas as pd
 from margincv.arrays import Floats
 from margincv.bounds.catalog import BOUNDS
 from margincv.data.dataset import Dataset
-from margincv.display import Result, level, number, percent
+from margincv.display import Result, number, percent
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
 from margincv.estimates.interval_catalog import INTERVALS
@@ -43,6 +43,11 @@ class Series(NamedTuple):
         if self.kind in ("bound", "unproved"):
             return BOUNDS[self.id].label + (", unproved" if self.kind == "unproved" else "")
         return _OTHER_LABELS[self]
+
+    @property
+    def is_addition(self) -> bool:
+        """Whether this is a bound that the paper does not have."""
+        return self.kind == "bound" and BOUNDS[self.id].tier != "paper"
 
     def write(self, value: float) -> str:
         if np.isnan(value):
@@ -113,7 +118,7 @@ class Sweep(Result):
     def table(self, shown: Sequence[Series]) -> pd.DataFrame:
         """One row a point, with each series' mean."""
         places = {
-            axis.parameter.label: [write_value(axis, point[k]) for point in self.points]
+            axis.parameter.label: [axis.parameter.write(point[k]) for point in self.points]
             for k, axis in enumerate(self.axes)
         }
         return pd.DataFrame(places | {s.label: list(map(s.write, self.curve(s).mean.ravel())) for s in shown})
@@ -122,9 +127,3 @@ class Sweep(Result):
         estimates = [series for series in self.values if series.kind == "estimate"]
         usual = [series for series in estimates if series.id in ("resubstitution", "cv", "modified_cv")]
         return self.table([*(usual or estimates[:3]), *(series for series in (TRUTH, FITS) if series in self.values)])
-
-
-def write_value(axis: Axis, value: float) -> str:
-    if axis.id in ("eta", "delta"):
-        return level(value)
-    return f"{value:,.0f}" if value == round(value) and abs(value) < 1e12 else f"{value:.6g}"
