@@ -55,7 +55,7 @@ class _Board:
     def draw(self, result: Trials) -> None:
         self.drawn += 1
         with self.places["lead"]:
-            layout.lead(describe(result))
+            layout.lead(describe(result, self.m))
         if not result.estimates:
             return
         self._chart("misses", misses_chart(result, self.m))

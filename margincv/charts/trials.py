@@ -81,8 +81,8 @@ def truth_chart(result: Trials, id: str, m: int) -> Chart:
     }
     figure = style.figure(
         [marks],
-        x=style.percent_axis("True error", ends[1], max(ends[0], -pad)),
-        y=style.percent_axis("Estimate", top, -0.02 * top),
+        x=style.percent_axis("True error", ends[1], max(ends[0], 0)),
+        y=style.percent_axis("Estimate", top),
         shapes=[{"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": style.TRUTH_LINE, "layer": "below"}],
     )
     caption = f"Below the dashed line it was too optimistic: in {with_error(score.optimistic)} of trials."

@@ -21,14 +21,15 @@ _MOST_NAMED = 4
 _MUCH_WORSE = 1.2
 
 
-def describe(result: Trials) -> Description:
+def describe(result: Trials, m: int | None = None) -> Description:
+    """`m` is the number of folds that the charts show; by default the largest."""
     plan = result.plan
     learner = in_sentence(choose_learner(plan.learner, plan.params)[0].label)
     tables = {"Estimates": _estimates(result), "Intervals": _intervals(result), "Bounds": _bounds(result)}
     return Description(
         title=f"{plan.data.title}; {learner}; {counted(len(result.outcomes), 'sample')} of {counted(plan.n, 'row')}",
         sentence=_sentence(result),
-        details=list(filter(None, [_method(result), f"{_caution(result)} {_guarantee(result)}".strip()])),
+        details=list(filter(None, [_method(result), f"{_caution(result)} {_guarantee(result, m)}".strip()])),
         warnings=_warnings(result),
         tables={title: rows for title, rows in tables.items() if len(rows)},
         call=_call(result),
@@ -59,6 +60,11 @@ def _sentence(result: Trials) -> str:
     if not advice:
         scored = result.intervals or result.bounds
         return "The chosen methods' scores follow." if scored else "Too few trials have finished to score."
+    if result.too_easy:
+        return (
+            "This problem is too easy to tell the estimators apart: the model makes less than one error in "
+            f"{counted(result.plan.n, 'new row')}, so try harder data."
+        )
     [best] = _names(result, [advice.best])
     lead = f"{best[0].upper()}{best[1:]} came closest to the truth, typically missing by {points(advice.best.rmse)}"
     if not advice.tied:
@@ -102,7 +108,7 @@ def _method(result: Trials) -> str:
 def _caution(result: Trials) -> str:
     """The best m where the winner has none, and the doubts about a recommended estimator."""
     advice, said = result.advice, []
-    if not advice:
+    if not advice or result.too_easy:
         return ""
     by_m = [score for score in result.estimates if score.id == "cv" and score.m]
     if len(by_m) > 1 and not advice.best.m:
@@ -116,12 +122,12 @@ def _caution(result: Trials) -> str:
     return " ".join(said)
 
 
-def _guarantee(result: Trials) -> str:
+def _guarantee(result: Trials, m: int | None) -> str:
     if not result.bounds:
         return ""
     if not result.synthetic:
         return "The truth on a real table is too noisy to say whether a bound failed; use a synthetic source for that."
-    score = result.score(GUARANTEE.id) if GUARANTEE in result.plan.entries else None
+    score = result.score(GUARANTEE.id, m) if GUARANTEE in result.plan.entries else None
     if not (score and score.slack):
         return ""
     return (

@@ -39,6 +39,19 @@ def test_the_page_says_what_python_says(open_page, page_text):
     assert describe(result).sentence in page_text(open_page("trials", SMALL))
 
 
+def test_the_text_speaks_of_the_m_that_the_charts_show(open_page, page_text):
+    text = page_text(open_page("trials", SMALL | {"m": "3", "trials.folds": "5"}))
+    assert "with 3 folds" in text
+    assert "The guarantee at m = 3" in text
+
+
+def test_a_problem_with_no_errors_gets_no_recommendation(open_page, page_text):
+    text = page_text(open_page("trials", SMALL | {"data": "planted_margin", "planted_margin.n": "100"}))
+    assert "too easy" in text
+    assert "cheapest" not in text
+    assert "100% (could be 84.4%) of trials" in text
+
+
 def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
     app = open_page("trials", SMALL)
     app.selectbox(key="control:trials.estimate").select("holdout").run()

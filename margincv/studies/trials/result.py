@@ -20,7 +20,7 @@ from margincv.studies.trials.outcome import FIGURES, NUMBERS, Outcome
 from margincv.studies.trials.plan import Plan
 from margincv.studies.trials.saving import COLUMNS, table_rows
 from margincv.studies.trials.scoring import LEAST_TRIALS, BoundScore, EstimateScore, IntervalScore, Records, Score
-from margincv.studies.trials.simulated import Simulated, mean
+from margincv.studies.trials.simulated import Rate, Simulated, mean
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,6 +89,11 @@ class Trials(Result):
         return mean(truths) if len(truths) >= LEAST_TRIALS else None
 
     @property
+    def too_easy(self) -> bool:
+        """With less than one error to expect in a whole sample, any estimator that says 0 looks perfect."""
+        return self.truth is not None and self.truth.value * self.plan.n < 1
+
+    @property
     def truth_noise(self) -> float | None:
         """The standard error of one trial's truth, on average."""
         return float(self._first_truths["truth_se"].mean()) if len(self._first_truths) else None
@@ -134,6 +139,7 @@ class Trials(Result):
             "estimates": [asdict(score) for score in self.estimates],
             "intervals": [asdict(score) for score in self.intervals],
             "bounds": [asdict(score) for score in self.bounds],
+            "too_easy": self.too_easy,
             "advice": advice
             and {"best": _key(advice.best), "tied": list(map(_key, advice.tied)), "cheapest": _key(advice.cheapest)},
         }
@@ -194,7 +200,12 @@ class Trials(Result):
 
 
 def with_error(figure: Simulated, unit: str = "%") -> str:
-    """A share and its standard error as percentages, to the same precision."""
+    """A share and its standard error as percentages, to the same precision.
+
+    A rate of 0% or 100% can be wrong one way only, so it is shown with the value two standard errors away.
+    """
+    if isinstance(figure, Rate) and figure.value in (0, 1):
+        return f"{figure.value:.0%} (could be {abs(figure.value - 2 * figure.standard_error):.1%})"
     digits = 2 if 1e-9 < figure.standard_error < 0.0005 or 1e-9 < abs(figure.value) < 0.0005 else 1
     return f"{100 * figure.value:z.{digits}f}{unit} ± {100 * figure.standard_error:.{digits}f}{unit}".replace("-", "−")
 

@@ -13,6 +13,10 @@ class Simulated:
     standard_error: float
 
 
+class Rate(Simulated):
+    """How often something happened."""
+
+
 def mean(values: Floats) -> Simulated:
     return Simulated(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
 
@@ -26,11 +30,11 @@ def deviation(values: Floats) -> Simulated:
     return _root(mean((values - values.mean()) ** 2 * count / (count - 1)))
 
 
-def rate(events: Flags) -> Simulated:
+def rate(events: Flags) -> Rate:
     """Agresti and Coull's standard error, which unlike the usual one is not 0 when an event was never seen."""
     count = len(events)
     adjusted = (np.count_nonzero(events) + 2) / (count + 4)
-    return Simulated(float(events.mean()), float(np.sqrt(adjusted * (1 - adjusted) / (count + 4))))
+    return Rate(float(events.mean()), float(np.sqrt(adjusted * (1 - adjusted) / (count + 4))))
 
 
 def _root(square: Simulated) -> Simulated:
