@@ -63,7 +63,7 @@ class Editor:
         task, roles = self.task, self.roles
         if name == (roles or task).label:
             return _LABEL
-        if name == (roles or task).group:
+        if name == (roles or task).group and name not in task.keep:
             return _GROUPS
         return _LEFT_OUT if name in (roles.left_out if roles else task.drop) else _INPUT
 
@@ -81,12 +81,16 @@ class Editor:
             name = names[int(row)]
             if edit.get("Role"):
                 roles = _with_role(roles, name, edit["Role"])
+                if self._role(name) == _GROUPS and name != self.task.group:
+                    state.notify("The rows stay in their groups until you choose to treat them as independent.")
             if edit.get("Type"):
                 types[name] = next(kind for kind, label in TYPE.choices.items() if label == edit["Type"])
                 ranges.pop(name, None)
             if _LOW in edit or _HIGH in edit:
                 self._edit_range(ranges, name, edit)
         chosen = {} if self.fixed else {**roles, "group": roles["group"] or "", "types": types}
+        if roles["group"] and roles["group"] != self.task.group:
+            chosen["independent"] = False
         table_options.store({**chosen, "ranges": ranges}, self.prefix)
 
     def _edit_range(self, ranges: dict[str, list[float]], name: str, edit: Mapping[str, Any]) -> None:

@@ -20,6 +20,10 @@ PREFIX = "upload."
 _MAX_CHOICES = 200
 _FEW_VALUES = 10
 
+INDEPENDENT = Parameter(
+    "independent", "Treat the rows as independent", "Form no groups. If rows are related, the figures flatter.",
+    False, bool,
+)  # fmt: skip
 _HEADER = replace(options.HEADER, kind=str, default="")
 _ENCODING = replace(options.ENCODING, default="", unset=None)
 _MISSING = Parameter("missing", "Missing", "Further marks for a missing value, with ; between them.", "", str)
@@ -94,7 +98,7 @@ def choose_task(table: Table, suggested: str) -> Task:
     keep, drop, ranges = (collection(PREFIX + option, option) for option in ("keep", "drop", "ranges"))
     return Task(
         label=label,
-        group=group if group in others else None,
+        group=False if state.get(INDEPENDENT, f"{PREFIX}independent") else group if group in others else None,
         keep=[name for name in keep if name in others],
         drop=[name for name in drop if name in others],
         copies=state.get(options.COPIES, f"{PREFIX}copies"),

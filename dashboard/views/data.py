@@ -10,12 +10,12 @@ from dashboard.column_editor import Editor, column_facts
 from dashboard.controls import control
 from dashboard.data_source import DATA, UPLOAD
 from dashboard.sidebar import Choice
-from dashboard.table_options import PREFIX
+from dashboard.table_options import INDEPENDENT, PREFIX
 from margincv.charts.data import balance_chart, missing_chart, picture_chart
 from margincv.data.dataset import Dataset
 from margincv.data.notes import listed
 from margincv.data.options import COPIES, EVERY_COLUMN, Task
-from margincv.data.preparation import Plan
+from margincv.data.preparation import UNGROUP, Plan
 from margincv.data.reading.upload import Upload
 from margincv.data.table import Column
 from margincv.errors import InputError
@@ -75,16 +75,24 @@ def _show_decisions(plan: Plan, further: tuple[str, ...]) -> None:
     for name, note in plan.roles.left_out.items():
         by_reason.setdefault(note.text, []).append(name)
     rows = [(f"Not an input: {listed(names)}. {why}", _BY_ROLE) for why, names in by_reason.items()]
-    rows += [(text, _BY_ROLE if "drop option" in undo else undo) for text, undo in plan.notes]
+    rows += [(text, _on_page(undo)) for text, undo in plan.notes]
     rows += [(note, "") for note in further]
     if not rows:
         layout.heading("Decisions", "The table was taken as it stands: nothing in it looks likely to mislead.")
         return
     explanation = "The options for reading are in the sidebar, under “Reading the file”; roles and types are below."
     layout.table("Decisions", pd.DataFrame(rows, columns=["What was decided", "How to undo it"]), explanation)
+    if plan.roles.group or state.get(INDEPENDENT, PREFIX + INDEPENDENT.name):
+        control(INDEPENDENT, PREFIX + INDEPENDENT.name)
     if any(COPIES.name in note.undo for note in plan.notes) or state.get(COPIES, PREFIX + COPIES.name):
         with st.container(width=320):
             control(COPIES, PREFIX + COPIES.name)
+
+
+def _on_page(undo: str) -> str:
+    if undo == UNGROUP or "group option" in undo:
+        return "Use the switch below."
+    return _BY_ROLE if "drop option" in undo else undo
 
 
 def _show_built_in(name: str, loaded: Dataset | InputError) -> None:

@@ -41,6 +41,8 @@ def add_data(parser: ArgumentParser, *, rows: bool = True) -> None:
     files: Any = parser.add_argument_group("your own table")
     for name, (metavar, help) in _SINGLE.items():
         files.add_argument(f"--{name}", default=SUPPRESS, metavar=metavar, help=help)
+    help = "Treat rows as independent even if they share an identifier."
+    files.add_argument("--no-group", dest="group", action="store_false", default=SUPPRESS, help=help)
     for name, (metavar, help) in _SEVERAL.items():
         files.add_argument(f"--{name}", action="extend", nargs="+", default=SUPPRESS, metavar=metavar, help=help)
     for name, (metavar, help) in _BY_COLUMN.items():

@@ -56,7 +56,8 @@ def load(
     `source` is a path, an `Upload`, a DataFrame, or the name of a bundled set or synthetic source.
     `positive` (one value or several) or `threshold` (the least positive value) makes two classes of `label`.
     `group`, `keep`, `drop` and `copies` overrule the checks, and `sheet` to `types` the reader; the result's
-    `notes` and `left_out` say what those decided. `ranges` declares (low, high) for all numeric columns, or by name.
+    `notes` and `left_out` say what those decided. `group=False` forms no groups.
+    `ranges` declares (low, high) for all numeric columns, or by name.
     `unlabelled` is a second table of fresh rows, for the transfer bound.
     `n` is the number of rows to draw, or the size of a uniform subsample. `params` are a synthetic source's.
     """

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Literal
 
 from margincv.errors import InputError
 from margincv.parameters import Parameter
@@ -94,7 +94,7 @@ class Task(_Options):
     label: str | None = None
     positive: list[str] = field(default_factory=list)
     threshold: float | None = None
-    group: str | None = None
+    group: str | Literal[False] | None = None
     keep: list[str] = field(default_factory=list)
     drop: list[str] = field(default_factory=list)
     copies: str | None = None
@@ -106,7 +106,7 @@ class Task(_Options):
             label=_text(self.label),
             positive=_texts(self.positive),
             threshold=THRESHOLD.check(self.threshold),
-            group=_text(self.group),
+            group=False if self.group is False else _text(self.group),
             keep=_texts(self.keep),
             drop=_texts(self.drop),
             copies=COPIES.check(self.copies),

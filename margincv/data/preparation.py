@@ -20,6 +20,8 @@ from margincv.data.table import Table, find_column
 from margincv.display import counted
 from margincv.errors import InputError
 
+UNGROUP = "To treat the rows as independent, set the group option to False (--no-group)."
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -125,7 +127,7 @@ def _groups(table: Table, y: Floats, roles: Roles, treatment: str | None) -> tup
             )
             if is_dittoed(roles.group, table.columns[roles.group]):
                 text += " A row without one counts with the row above."
-            notes.append(Note(text, roles.left_out[roles.group].undo))
+            notes.append(Note(text, UNGROUP))
     if treatment in ("one", "independent") or not roles.inputs:
         return groups, notes
     columns, aside = _compared(table, y, roles)

@@ -14,11 +14,15 @@ from margincv.data.table import Column, Table, find_column
 from margincv.errors import InputError
 
 _KEEP = "To use it anyway, name it in the keep option."
+_UNGROUPED = (
+    "Rows with the same {} count as independent, on request. If they are related, every figure flatters "
+    "and no guarantee holds."
+)
 
 
 @dataclass(frozen=True)
 class Roles:
-    """`left_out` holds every column that is neither an input nor the label, the group's included."""
+    """`left_out` holds every column that is neither an input nor the label."""
 
     label: str
     inputs: list[str]
@@ -28,43 +32,46 @@ class Roles:
 
 
 def assign_roles(table: Table, label: str, y: Floats, task: Task) -> Roles:
+    """Keeping or dropping a column says whether it is an input. Only `group=False` says that rows are independent."""
     keep, drop, group = _chosen(table, label, task)
     leaks = Leaks(label, table.columns[label], y, len(table.columns))
-    left_out = dict.fromkeys(drop, Note("It was left out on request.", "To use it, take it out of the drop option."))
-    free = {name: c for name, c in table.columns.items() if name not in {label, group} and name not in keep | drop}
-    for name, column in free.items():
-        if not is_dittoed(name, column) and (reason := useless(name, column)):
-            left_out[name] = Note(reason, _KEEP)
-    rest = {name: column for name, column in free.items() if name not in left_out}
+    columns = {name: column for name, column in table.columns.items() if name not in (label, group)}
+    reasons, identifiers = _screen(columns, table.columns[label], y, leaks)
+    left_out = {name: Note(reason, _KEEP) for name, reason in reasons.items()}
+    for name in identifiers:
+        if names_identifier(name) or _is_mostly_unique(columns[name]) or (name == identifiers[0] and not group):
+            left_out[name] = Note("It is an identifier with several rows each.", _KEEP)
+    left_out |= dict.fromkeys(drop, Note("It was left out on request.", "To use it, take it out of the drop option."))
+    notes: tuple[Note, ...] = ()
+    if group:
+        left_out[group] = Note("It forms the groups, on request.", "To undo that, leave the group option out.")
+    elif identifiers and task.group is False:
+        notes = (Note(_UNGROUPED.format(quoted(identifiers[0])), "To undo that, leave the group option out."),)
+    elif identifiers:
+        group = identifiers[0]
+    left_out = {name: left_out[name] for name in table.columns if name in left_out and name not in keep}
+    inputs = [name for name in table.columns if name != label and name not in left_out]
+    return Roles(label, inputs, group, left_out, notes + _separation_notes(table, inputs, leaks))
+
+
+def _screen(columns: dict[str, Column], label: Column, y: Floats, leaks: Leaks) -> tuple[dict[str, str], list[str]]:
+    """Why columns are no inputs, and the identifiers with several rows each."""
+    reasons = {n: why for n, column in columns.items() if not is_dittoed(n, column) and (why := useless(n, column))}
+    rest = {name: column for name, column in columns.items() if name not in reasons}
     # Among copies of whole rows, every column would look like an identifier, and no counter like one.
     distinct = first_copies(copy_numbers([column.values for column in rest.values()] or [y]))
     if len(distinct) < len(y) and len(rest) > 2:
-        left_out |= _copied_counters(rest, distinct)
-    rest = {name: column for name, column in rest.items() if name not in left_out}
-    copies = {name: why for name, column in rest.items() if (why := leaks.copy(name, column))}
+        reasons |= _copied_counters(rest, distinct)
+    rest = {name: column for name, column in rest.items() if name not in reasons}
+    reasons |= {name: why for name, column in rest.items() if (why := leaks.copy(name, column))}
     # Patients with one diagnosis each look like codes for the label, but a many-valued label's own codes are no groups.
-    recoded = {name for name in copies if rest[name].distinct == table.columns[label].distinct}
-    identifiers = _repeated_identifiers({n: c for n, c in rest.items() if n not in recoded}, y, distinct)
-    if group:
-        left_out[group] = Note("It forms the groups, on request.", "To undo that, leave the group option out.")
-    elif identifiers:
-        group = identifiers[0]
-        left_out[group] = Note(
-            "It is an identifier with several rows each, so it forms the groups.",
-            "To treat the rows as independent, name it in the drop option, or in keep to use it as an input.",
-        )
-    for name in identifiers:
-        if name != group and (names_identifier(name) or _is_mostly_unique(table.columns[name])):
-            left_out[name] = Note("It is an identifier, and another column forms the groups.", _KEEP)
-    left_out = {name: Note(why, _KEEP) for name, why in copies.items()} | left_out
-    inputs = [name for name in table.columns if name != label and name not in left_out]
-    ordered = {name: left_out[name] for name in table.columns if name in left_out}
-    return Roles(label, inputs, group, ordered, _separation_notes(table, inputs, leaks))
+    rest = {name: c for name, c in rest.items() if name not in reasons or c.distinct != label.distinct}
+    return reasons, _repeated_identifiers(rest, y, distinct)
 
 
 def _chosen(table: Table, label: str, task: Task) -> tuple[set[str], set[str], str | None]:
     keep, drop = ({find_column(name, table.columns) for name in names} for names in (task.keep, task.drop))
-    group = None if task.group is None else find_column(task.group, table.columns)
+    group = find_column(task.group, table.columns) if isinstance(task.group, str) else None
     for name in (keep & drop) | ({label, group} & keep) | ({label} & {group, *drop}):
         raise InputError(f"Column {quoted(name)} was given two roles among label, group, keep and drop; choose one.")
     return keep, drop - {group}, group
@@ -74,10 +81,10 @@ def _is_mostly_unique(column: Column) -> bool:
     return column.kind == "category" and 2 * column.distinct > int((~column.missing).sum())
 
 
-def _copied_counters(columns: dict[str, Column], distinct: Indices) -> dict[str, Note]:
+def _copied_counters(columns: dict[str, Column], distinct: Indices) -> dict[str, str]:
     numbers = [name for name, column in columns.items() if column.kind == "number" and not names_identifier(name)]
     reasons = {name: useless(name, columns[name].take(distinct)) for name in numbers}
-    return {name: Note(reason, _KEEP) for name, reason in reasons.items() if reason}
+    return {name: reason for name, reason in reasons.items() if reason}
 
 
 def _repeated_identifiers(columns: dict[str, Column], y: Floats, distinct: Indices) -> list[str]:

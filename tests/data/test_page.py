@@ -45,6 +45,8 @@ def test_upload_shows_its_decisions_and_roles(open_page, page_text, measurements
     assert roles(app) == dict.fromkeys("abcd", "Input") | {"y": "Label", "patient": "Groups", "k": "Left out"}
     assert "only counts the rows" in page_text(app) and "skipped as a title" in page_text(app)
     assert len(app.dataframe[1].value) == 90
+    app.toggle(key="control:upload.independent").set_value(True).run()
+    assert roles(app)["patient"] == "Left out" and "every figure flatters" in page_text(app)
 
 
 def test_table_is_shown_beside_a_refusal_that_the_sidebar_mends(open_page, page_text, measurements):

@@ -49,6 +49,13 @@ def test_label_that_is_a_tick_or_blank(measurements):
     assert margincv.load(table, positive="x").class_counts == {"not x": 30, "x": 10}
 
 
+def test_no_group_reaches_the_command(measurements, tmp_path, command_json):
+    measurements(60).assign(patient=np.arange(60) // 3).to_csv(tmp_path / "table.csv", index=False)
+    assert command_json("profile", tmp_path / "table.csv", "--drop", "patient")["data"]["groups"] == 20
+    line = describe(profile(margincv.load(tmp_path / "table.csv", group=False))).call.shell()
+    assert command_json(*shlex.split(line)[1:])["data"]["groups"] is None
+
+
 def test_range_flag_may_start_with_a_minus(measurements, tmp_path, command_json):
     measurements(40).to_csv(tmp_path / "table.csv", index=False)
     assert command_json("profile", tmp_path / "table.csv", "--range", "-9,9")["ranges"]["a"] == [-9, 9]

@@ -173,8 +173,11 @@ def test_identifier_becomes_the_groups_unless_undone(name, values, measurements)
     table = measurements(N).assign(**{name: values})
     data = margincv.load(table)
     assert data.units == 100 and name not in data.features.names
-    assert margincv.load(table, drop=name).groups is None
-    assert name in margincv.load(table, keep=name).features.names
+    assert margincv.load(table, drop=name).units == 100
+    kept, ungrouped = margincv.load(table, keep=name), margincv.load(table, group=False)
+    assert kept.units == 100 and name in kept.features.names
+    assert ungrouped.groups is None and name in ungrouped.left_out
+    assert any("every figure flatters" in note for note in ungrouped.notes)
 
 
 def test_one_copy_brings_the_guarantees_back(measurements):

@@ -54,7 +54,7 @@ def is_unique(column: Column, present: int) -> bool:
 
 
 def is_whole(values: Floats) -> bool:
-    return not (values[:100] % 1 > 0).any() and not (values % 1 > 0).any()
+    return not any((some > np.floor(some)).any() for some in (values[:100], values))
 
 
 def _counter(name: str, column: Column, present: int) -> str | None:
