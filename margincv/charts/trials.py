@@ -97,6 +97,8 @@ def folds_chart(result: Trials, id: str, figure: Literal["bias", "spread"]) -> C
     if len(result.plan.folds) < 2 or not lines:
         return None
     reach = {id: max(score.rmse.value for score in scores) for id, scores in lines.items()}
+    if not any(reach.values()):
+        return None
     limit = style.edge([reach[ids[0]]], reach.values())
     left_out = [f" {lines.pop(id)[0].label} is off the scale." for id in ids if reach[id] > limit]
     title, caption = _OVER_FOLDS[figure]

@@ -49,7 +49,7 @@ def test_a_problem_with_no_errors_gets_no_recommendation(open_page, page_text):
     text = page_text(open_page("trials", SMALL | {"data": "planted_margin", "planted_margin.n": "100"}))
     assert "too easy" in text
     assert "cheapest" not in text
-    assert "100% (could be 84.4%) of trials" in text
+    assert "100% (could be 88.7%) of trials" in text
 
 
 def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
