@@ -1,8 +1,8 @@
 """What estimates, intervals and bounds have in common: a run to read, and a catalog entry."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -50,6 +50,8 @@ class Run:
     settings: Settings
     folds: FoldScores
     resamples: Mapping[Scheme, HeldOutScores]
+    # For what several methods would each work out again.
+    shared: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def data(self) -> Dataset:

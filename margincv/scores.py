@@ -62,10 +62,15 @@ class HeldOutScores:
         """The split that each score belongs to."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+    @cached_property
+    def _edges(self) -> Indices:
+        return np.concatenate([[0], self.sizes.cumsum()])
+
     def counts(self, gamma: float | None = None) -> Indices:
         """Each split's number of errors: plain, or at margin γ."""
         wrong = self.losses if gamma is None else self.margins < gamma
-        return np.bincount(self.split_of[wrong], minlength=len(self.sizes))
+        before = wrong.nonzero()[0].searchsorted(self._edges)
+        return before[1:] - before[:-1]
 
     def errors(self, gamma: float | None = None) -> Floats:
         return self.counts(gamma) / self.sizes

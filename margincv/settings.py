@@ -1,6 +1,7 @@
 """What a user chooses besides the data and the learner."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from margincv.parameters import Parameter
@@ -55,3 +56,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, parameter in PARAMETERS.items():
             object.__setattr__(self, name, parameter.check(getattr(self, name)))
+
+    def at_scale(self, scale: str) -> "Settings":
+        """With the default scale worked out, and nothing checked again."""
+        settings = copy(self)
+        object.__setattr__(settings, "scale", scale)
+        return settings

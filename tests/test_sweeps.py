@@ -26,6 +26,19 @@ def test_each_point_is_the_evaluation_at_that_setting_and_seed():
     assert np.array_equal(result.curve(CV).mean, result.values[CV].mean(axis=-1))
 
 
+@pytest.mark.parametrize("learner", ["logistic", "ridge", "linear_svm", "naive_bayes"])
+def test_fitting_every_m_together_changes_no_answer(learner):
+    # So few positives that some training sets have none.
+    data = margincv.load("gaussians", n=30, params={"positive_share": 0.05})
+    folds = [2, 3, 7, 30]
+    result = margincv.sweep(data, learner=learner, values=folds, seeds=1)
+    for place, m in enumerate(folds):
+        one = margincv.evaluate(data, learner=learner, m=m)
+        assert result.values[CV][place, 0] == one.estimates["cv"].value
+        assert result.values[Series("margin", "holdout")][place, 0] == pytest.approx(one.margins.holdout, abs=1e-4)
+        assert result.values[Series("bound", "transfer")][place, 0] == pytest.approx(one.bounds["transfer"].value)
+
+
 def test_a_sweep_over_n_subsamples_a_table():
     result = margincv.sweep(margincv.load("sonar"), over="n", seeds=1)
     assert result.axes[0].values == (40, 100, 208)

@@ -40,6 +40,13 @@ def declared_class(run: Run) -> FunctionClass:
 
 def fixed_class(run: Run, fits: Sequence[FitFacts]) -> FixedClass:
     """The class of the given fits. It has a growth function or a cover, or both."""
+    # The theorems read the final fit, the last two, or all.
+    key = (fixed_class, len(fits))
+    known: FixedClass = run.shared.get(key) or run.shared.setdefault(key, _work_out(run, fits))
+    return known
+
+
+def _work_out(run: Run, fits: Sequence[FitFacts]) -> FixedClass:
     design, delta = run.design, run.settings.delta
     match declared_class(run):
         case Linear():

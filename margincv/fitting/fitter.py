@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +15,7 @@ from margincv.data.dataset import Dataset
 from margincv.data.features import Features
 from margincv.errors import InputError, TooManyRowsError
 from margincv.fitting import workers
-from margincv.fitting.folds import FoldTally, Probe
+from margincv.fitting.folds import Cutting, FoldTally, Margins, Probe
 from margincv.fitting.held_out import Tested, gather
 from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Models, Trainer
@@ -49,6 +51,11 @@ class Fitter:
         self._set_up: Trainer | None = None
         self._check_data()
 
+    @property
+    def solves_together(self) -> bool:
+        """Whether a batch of fits costs far less than its fits one by one."""
+        return self.learner.left_out_seconds is not None
+
     def seconds(self, fits: int, m: int | None = None) -> float:
         """A rough time for this many fits. More fits than rows are taken to include leave-one-out.
 
@@ -68,10 +75,13 @@ class Fitter:
 
     def folds(self, folds: Sequence[Indices], probes: Mapping[str, Probe]) -> FoldScores:
         """The paper's m + 1 fits, with their training margins."""
-        splits = [Split(fold) for fold in folds]
-        probed = [part for name, p in probes.items() for part in (name, p.points.fingerprint, p.rows)]
-        key = ("folds", _key(splits), cache.fingerprint(*probed))
-        return self._remember(key, lambda: self._folds(splits, probes))
+        cutting = Cutting(folds, probes)
+        return self._remember(_cutting_key(cutting), lambda: self._folds([cutting])[0])
+
+    def fit_together(self, cuttings: Sequence[Cutting]) -> None:
+        """Fit now what `folds` will be asked for, in fuller batches."""
+        keys = tuple(map(_cutting_key, cuttings))
+        self._batches.update(zip(keys, self._remember(keys, lambda: self._folds(cuttings)), strict=True))
 
     def score(self, split: Split, points: Features) -> Floats:
         """Fit on one training set and score extra points."""
@@ -117,10 +127,25 @@ class Fitter:
         self._tidy(held_out.scores)
         return held_out
 
-    def _folds(self, splits: Sequence[Split], probes: Mapping[str, Probe]) -> FoldScores:
-        tally = FoldTally(self.data.y, splits, probes, self._tidy)
-        self._fit([*splits, WHOLE], tally.measure, tally.add)
-        return tally.scores()
+    def _folds(self, cuttings: Sequence[Cutting]) -> "_Bundle":
+        splits = [[Split(fold) for fold in folds] for folds, _ in cuttings]
+        tallies = [FoldTally(self.data.y, own, c.probes, self._tidy) for own, c in zip(splits, cuttings, strict=True)]
+        owners = [(tally, place) for tally, own in zip(tallies, splits, strict=True) for place in range(len(own) + 1)]
+
+        def measure(places: list[int], models: Models) -> list[tuple[FoldTally, Margins]]:
+            table, measured, start = models.score_table(), [], 0
+            for tally, group in groupby((owners[place] for place in places), itemgetter(0)):
+                own = [place for _, place in group]
+                fits, start = slice(start, start + len(own)), start + len(own)
+                measured.append((tally, tally.measure(own, models, fits, table[fits])))
+            return measured
+
+        def keep(measured: list[tuple[FoldTally, Margins]]) -> None:
+            for tally, margins in measured:
+                tally.add(margins)
+
+        self._fit([split for own in splits for split in (*own, WHOLE)], measure, keep)
+        return _Bundle(tally.scores() for tally in tallies)
 
     def _score(self, split: Split, points: Features) -> Floats:
         scores: list[Floats] = []
@@ -190,6 +215,18 @@ class _Constant(Models):
 
     def score(self, fit: int, points: Features) -> Floats:
         return np.full(len(points), self.sign)
+
+
+class _Bundle(list[FoldScores]):
+    @property
+    def nbytes(self) -> int:
+        return sum(scores.nbytes for scores in self)
+
+
+def _cutting_key(cutting: Cutting) -> Hashable:
+    folds, probes = cutting
+    probed = [part for name, probe in probes.items() for part in (name, probe.points.fingerprint, probe.rows)]
+    return "folds", cache.fingerprint(np.concatenate(folds), np.array([len(fold) for fold in folds]), *probed)
 
 
 def _key(splits: Sequence[Split]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from margincv.arrays import Floats
+from margincv.arrays import Floats, Indices
 from margincv.data.features import Features
 from margincv.fitting.held_out import Tested, gather
 from margincv.learners.base import Models
@@ -20,6 +20,13 @@ class Probe:
 
     points: Features
     rows: Sequence[slice | None]
+
+
+class Cutting(NamedTuple):
+    """One way to cut the table into folds, and the probes for its m + 1 fits."""
+
+    folds: Sequence[Indices]
+    probes: Mapping[str, Probe]
 
 
 class Margins(NamedTuple):
@@ -45,13 +52,13 @@ class FoldTally:
         self._probed = {name: [np.empty(0)] * (len(folds) + 1) for name in probes}
         self._final, self._final_facts, self._holdout_margins = np.empty(0), FitFacts(), np.empty(0)
 
-    def measure(self, places: Sequence[int], models: Models) -> Margins:
-        self._probe(places, models)
-        sets, m = TrainingSets(models.splits, len(self._y)), len(self._folds)
-        table = self._tidy(models.score_table())
-        tested = Tested(places, sets.by_fit(table.take(sets.test_cells)), models.facts)
+    def measure(self, places: Sequence[int], models: Models, fits: slice, table: Floats) -> Margins:
+        """Of the models, these `fits` are this tally's, and `table` holds their scores, which it overwrites."""
+        self._probe(places, models, fits.start)
+        sets, m, facts = TrainingSets(models.splits[fits], len(self._y)), len(self._folds), models.facts[fits]
+        tested = Tested(places, sets.by_fit(self._tidy(table).take(sets.test_cells)), facts)
         if places[-1] == m:
-            self._final, self._final_facts = table[-1].copy(), models.facts[-1]
+            self._final, self._final_facts = table[-1].copy(), facts[-1]
         margins = np.multiply(table, self._y, out=table)
         margins.put(sets.test_cells, np.inf)
         # A wrong score of zero has the margin −0.0.
@@ -83,9 +90,9 @@ class FoldTally:
             self._probed,
         )
 
-    def _probe(self, places: Sequence[int], models: Models) -> None:
+    def _probe(self, places: Sequence[int], models: Models, first: int) -> None:
         for name, probe in self._probes.items():
-            for fit, place in enumerate(places):
+            for fit, place in enumerate(places, first):
                 if rows := probe.rows[place]:
                     points = probe.points if rows == slice(None) else probe.points.take(rows)
                     self._probed[name][place] = self._tidy(models.score(fit, points))

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
@@ -13,7 +15,7 @@ from margincv import progress
 from margincv.arrays import Floats
 from margincv.data.dataset import Dataset
 from margincv.errors import InputError
-from margincv.evaluation import Evaluation, assess, count_fits
+from margincv.evaluation import Evaluation, assess, count_fits, fit_ahead
 from margincv.fitting import Fitter
 from margincv.parameters import Params
 from margincv.settings import PARAMETERS, Settings
@@ -90,25 +92,40 @@ class Plan:
         )  # fmt: skip
 
     def _outcomes(self) -> Iterator[tuple[tuple[int, ...], Evaluation | InputError]]:
-        total = self.seeds * sum(point.settings.m for points in self._problems.values() for point in points)
-        done = 0
-        for repeat in range(self.seeds):
-            for changes, points in self._problems.items():
-                fitter = None
-                for place, settings in points:
-                    outcome: Evaluation | InputError
-                    try:
-                        fitter = fitter or self._fitter(changes, repeat)
-                        # A grid over m and n has cells with more folds than rows, which is nobody's mistake.
-                        if settings.m > fitter.data.units and {axis.id for axis in self.axes} == {"m", "n"}:
-                            continue
-                        with progress.part(done, settings.m, total):
-                            progress.report(0)
-                            outcome = assess(fitter, replace(settings, seed=fitter.seed))
-                    except InputError as error:
-                        outcome = error
-                    done += settings.m
-                    yield (*place, repeat), outcome
+        jobs = list(product(range(self.seeds), self._problems.items()))
+        for done, (repeat, (changes, points)) in enumerate(jobs):
+            with progress.part(done, 1, len(jobs)):
+                outcomes = self._run_problem(changes, points, repeat)
+            yield from (((*place, repeat), outcome) for place, outcome in outcomes)
+
+    def _run_problem(
+        self, changes: Changes, points: Sequence[_Point], repeat: int
+    ) -> list[tuple[tuple[int, ...], Evaluation | InputError]]:
+        try:
+            fitter = self._fitter(changes, repeat)
+        except InputError as error:
+            return [(point.place, error) for point in points]
+        if repeat:
+            points = [point._replace(settings=replace(point.settings, seed=fitter.seed)) for point in points]
+        # A grid over m and n has cells with more folds than rows, which is nobody's mistake.
+        if {axis.id for axis in self.axes} == {"m", "n"}:
+            points = [point for point in points if point.settings.m <= fitter.data.units]
+        by_folds = {point.settings.m: point.settings for point in points}
+        # Fitting ahead is about nine tenths of the work.
+        ahead = 9 * len(points) if len(by_folds) > 1 and fitter.solves_together else 0
+        if ahead:
+            # A point that fails here fails again below, where it is recorded.
+            with progress.part(0, ahead, ahead + len(points)), suppress(InputError):
+                fit_ahead(fitter, list(by_folds.values()))
+        outcomes: list[tuple[tuple[int, ...], Evaluation | InputError]] = []
+        for done, (place, settings) in enumerate(points):
+            with progress.part(ahead + done, 1, ahead + len(points)):
+                progress.report(0)
+                try:
+                    outcomes.append((place, assess(fitter, settings)))
+                except InputError as error:
+                    outcomes.append((place, error))
+        return outcomes
 
     def _fitter(self, changes: Changes, repeat: int) -> Fitter:
         """A further seed draws new folds, and from a synthetic source new rows."""

@@ -1,0 +1,33 @@
+"""A call as plain values, so that it can be made again."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from margincv import __version__
+from margincv.data.dataset import Dataset
+from margincv.learners.adapter import OWN_CLASSIFIER
+from margincv.learners.base import Learner
+from margincv.parameters import Params
+
+
+def learner_options(learner: Learner, params: Params) -> dict[str, Any]:
+    """A learner as plain values: a user's classifier is written as its `repr`, which has its parameters."""
+    own = learner.id == OWN_CLASSIFIER
+    return {"learner": learner.help if own else learner.id, "params": {} if own else dict(params)}
+
+
+def reproducible(data: Dataset | None, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The `settings` of a result's JSON: the call's options, how the data were loaded, and the versions."""
+    origin = data.origin if data else None
+    return {
+        **options,
+        "data": origin and {"source": origin.source, **origin.options},
+        "versions": _versions(),
+    }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"margincv": __version__} | {name: version(name) for name in ("numpy", "pandas", "scikit-learn", "scipy")}
