@@ -114,6 +114,7 @@ def _is_coded(column: Column) -> bool:
 
 
 def _is_rescaled(first: Floats, second: Floats) -> bool:
+    first, second = (values / (np.abs(values).max() or 1) for values in (first, second))
     return bool(len(first) > 4 and first.std() and second.std() and abs(np.corrcoef(first, second)[0, 1]) > 1 - 1e-6)
 
 

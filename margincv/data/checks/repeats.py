@@ -40,11 +40,21 @@ def row_hashes(columns: Sequence[Values]) -> Hashes:
 
 def copy_numbers(columns: Sequence[Values]) -> Indices:
     """Numbers the different rows from 0, in order of first appearance."""
-    # Most tables of measurements are told apart by a mix of their first few columns, which is quick to sort.
-    mix = sum(np.pi**k * values for k, values in enumerate(columns[:3]) if not isinstance(values, pd.Categorical))
-    if isinstance(mix, np.ndarray) and (np.diff(np.sort(mix)) > 0).all():
+    if _surely_distinct([values for values in columns[:3] if not isinstance(values, pd.Categorical)]):
         return np.arange(len(columns[0]))
     return pd.factorize(row_hashes(columns))[0]
+
+
+def _surely_distinct(columns: Sequence[Floats]) -> bool:
+    """Most tables of measurements are told apart by a mix of a few columns, which is quick to sort."""
+    if not columns:
+        return False
+    mix = np.array(columns[0], dtype=float)
+    for values in columns[1:]:
+        mix *= np.pi
+        mix += values
+    mix.sort()
+    return bool((mix[1:] > mix[:-1]).all())
 
 
 def first_copies(numbers: Indices) -> Indices:

@@ -14,7 +14,7 @@ from margincv.data.reading.body import find_body
 from margincv.data.reading.columns import read_column
 from margincv.data.reading.delimited import read_delimited
 from margincv.data.reading.distinct import Context
-from margincv.data.reading.grid import POOL, Cells, Grid, cell_text
+from margincv.data.reading.grid import Cells, Grid, cell_text
 from margincv.data.reading.libsvm import is_libsvm, read_libsvm
 from margincv.data.reading.numbers import parse_number, shown_marks
 from margincv.data.reading.text import as_utf8
@@ -35,9 +35,7 @@ def read_table(source: Upload | pd.DataFrame, reading: Reading) -> Table:
     name, grid = source.name if isinstance(source, Upload) else "Your data", read_grid(source, reading)
     # Frees a file's bytes, unless the caller holds on to them.
     del source
-    table = type_table(grid, reading, name)
-    POOL.release_unused()
-    return table
+    return type_table(grid, reading, name)
 
 
 def read_grid(source: Upload | pd.DataFrame, reading: Reading) -> Grid:
