@@ -8,18 +8,33 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+import numpy as np
 from playwright.sync_api import sync_playwright
+from streamlit.testing.v1 import AppTest
 
 from margincv.paths import APP_ROOT
 from tests.browser.driver import dashboard, free_port, launch, new_page, serving, slider
 
+# It draws ten-bar charts or, to show what the drawing alone costs, a page's own figures ready made.
 BARE_PAGE = """
+from pathlib import Path
+
 import plotly.graph_objects as go
 import streamlit as st
 
+@st.cache_resource
+def ready_made(name):
+    from plotly.io import from_json
+    return [from_json(spec) for spec in (Path(__file__).parent / name).read_text().splitlines()]
+
 m = st.sidebar.select_slider("Folds (m)", range(2, 21), 10)
-for chart in range(int(st.query_params["charts"])):
-    st.plotly_chart(go.Figure(go.Bar(y=[(m * row + chart) % 7 for row in range(10)])), key=f"chart{chart}")
+if "figures" in st.query_params:
+    figures = [figure.update_layout(meta=m) for figure in ready_made(st.query_params["figures"])]
+else:
+    count = int(st.query_params["charts"])
+    figures = [go.Figure(go.Bar(y=[(m * row + k) % 7 for row in range(10)])) for k in range(count)]
+for k, figure in enumerate(figures):
+    st.plotly_chart(figure, key=f"chart{k}")
 """
 
 # From the visitor's key to the page's last change, once the page has been finished and still for a while.
@@ -37,8 +52,7 @@ STOPWATCH = """() => {
     };
 }"""
 
-DATA_SETS = {"sonar": "Sonar", "breast_cancer": "Breast", "german_credit": "German", "digits": "Digits: odd"}
-OTHER_PAGES = ("tradeoffs", "bounds", "trials")
+OTHER_DATA = ("Sonar", "Breast", "Ionosphere", "House")
 
 
 def timed(page, target, key):
@@ -95,48 +109,63 @@ def first_chart(browser, server, query=""):
     return 1000 * elapsed, charts
 
 
-def compare_page(browser, address, name, steps):
-    """Each action's times on one data set, and the page's number of charts."""
-    page = open_page(browser, f"{address}/?data={name}")
-    times = {"Changing m": slide(page, "Folds (m)", steps)}
-    times["Returning to an m seen before"] = slide(page, "Folds (m)", steps, "ArrowRight")
-    times["Changing a linear learner"] = [pick(page, "Learner", option) for option in ("Ridge", "Linear SVM", "Naive")]
+def own_figures(name, data):
+    app = AppTest.from_string(f"from dashboard.frame import show_page; show_page({name!r})", default_timeout=120)
+    app.query_params["data"] = data
+    return [chart.proto.spec for chart in app.run().get("plotly_chart")]
+
+
+def floors(browser, bare, folder, name, data):
+    """The bare page's time with as many charts as this page, and with its very figures."""
+    figures, times = own_figures(name, data), []
+    (folder / f"{name}-{data}").write_text("\n".join(figures))
+    for query in (f"charts={len(figures)}", f"figures={name}-{data}"):
+        page = open_page(browser, f"{bare}/?{query}")
+        times.append(median(slide(page, "Folds (m)", 7)))
+        page.context.close()
+    return np.array(times)
+
+
+def compare_page(page, steps):
+    times = {"changing m": slide(page, "Folds (m)", steps)}
+    times["returning to an m seen before"] = slide(page, "Folds (m)", steps, "ArrowRight")
+    times["changing a linear learner"] = [pick(page, "Learner", option) for option in ("Ridge", "Linear SVM", "Naive")]
     page.get_by_text("Margin and risk").click()
     page.wait_for_timeout(1500)
     for label in ("Margin (γ)", "Tolerance (η)", "Risk (δ)"):
-        times[f"Moving {label[-2]}"] = slide(page, label, steps)
-    charts = chart_count(page)
-    page.context.close()
-    return times, charts
+        times[f"moving {label[-2]}"] = slide(page, label, steps)
+    return times
 
 
-def measure(browser, ours, bare, steps):
-    def bare_time(charts):
-        page = open_page(browser, f"{bare}/?charts={charts}")
-        times = slide(page, "Folds (m)", 8)
-        page.context.close()
-        return median(times)
+def changing_folds(page, steps):
+    return {"changing m": slide(page, "Folds (m)", steps)}
 
+
+def changing_data(page, steps):
+    return {"changing the data set": [pick(page, "Data", title) for title in OTHER_DATA[:steps]]}
+
+
+VISITS = [
+    *(("compare", data, compare_page) for data in ("sonar", "breast_cancer", "german_credit", "digits")),
+    ("compare", "penguins", changing_data),
+    ("tradeoffs", "penguins", changing_data),
+    ("bounds", "sonar", changing_folds),
+    ("learners", "penguins", changing_data),
+    ("trials", "penguins", changing_folds),
+    ("data", "penguins", changing_data),
+]
+
+
+def measure(browser, ours, bare, folder, steps):
+    """For each action and visit, its median time over each of the two floors."""
     rows = {}
-    for name in DATA_SETS:
-        times, charts = compare_page(browser, ours, name, steps)
-        floor = bare_time(charts)
+    for name, data, use in VISITS:
+        page = open_page(browser, f"{ours}/{name}?data={data}&seed={len(rows) + 1}")
+        times = use(page, steps)
+        page.context.close()
+        floor = floors(browser, bare, folder, name, data)
         for action, elapsed in times.items():
-            rows.setdefault(f"Compare: {action[0].lower()}{action[1:]}", []).append(median(elapsed) / floor)
-    page = open_page(browser, f"{ours}/?data=penguins&seed=1")
-    times = [pick(page, "Data", title) for title in DATA_SETS.values()]
-    page.context.close()
-    rows["Compare: changing the data set"] = [elapsed / floor for elapsed in times]
-    for name in OTHER_PAGES:
-        page = open_page(browser, f"{ours}/{name}?data=sonar&seed=2")
-        elapsed, charts = median(slide(page, "Folds (m)", steps)), chart_count(page)
-        page.context.close()
-        rows[f"{name.capitalize()}: changing m"] = [elapsed / bare_time(charts)]
-    for name in ("learners", "data"):
-        page = open_page(browser, f"{ours}/{name}?data=penguins&seed=3")
-        times, charts = [pick(page, "Data", title) for title in ("Sonar", "Breast", "Ionosphere")], chart_count(page)
-        page.context.close()
-        rows[f"{name.capitalize()}: changing the data set"] = [median(times) / bare_time(charts)]
+            rows.setdefault(f"{name.capitalize()}: {action}", []).append(median(elapsed) / floor)
     return rows
 
 
@@ -151,10 +180,11 @@ def main():
             elapsed, charts = first_chart(browser, dashboard())
             starts.append(elapsed / first_chart(browser, bare_server(Path(folder)), f"?charts={charts}")[0])
         with dashboard() as (ours, _), bare_server(Path(folder)) as (bare, _):
-            rows = {"Process start to first chart": starts, **measure(browser, ours, bare, args.steps)}
-    print("| Action | Time over the bare page's: median | Worst |\n|---|---|---|")
+            rows = measure(browser, ours, bare, Path(folder), args.steps)
+    print("| Action | Over a page of as many bar charts | Over a page of the same figures |\n|---|---|---|")
+    print(f"| Process start to first chart | {median(starts):.2f}× | |")
     for action, ratios in rows.items():
-        print(f"| {action} | {median(ratios):.2f}× | {max(ratios):.2f}× |")
+        print(f"| {action} | {' | '.join(f'{ratio:.2f}×' for ratio in np.median(ratios, axis=0))} |")
 
 
 if __name__ == "__main__":

@@ -54,6 +54,14 @@ def put(changes: Mapping[str, object]) -> None:
     st.session_state["changed"] = True
 
 
+def keys(prefix: str) -> list[str]:
+    return [key for key in st.session_state["values"] if key.startswith(prefix)]
+
+
+def forget(key: str) -> None:
+    del st.session_state["values"][key]
+
+
 def start_over(values: Mapping[str, object]) -> None:
     """Return every setting to its default, except those given. The pin and an upload's reading are kept."""
     old = st.session_state.get("values", {})

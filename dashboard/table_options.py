@@ -58,19 +58,15 @@ def _as_link_value(value: object) -> object:
 
 def forget() -> None:
     """Every choice, though not which file it was about."""
-    for key in _keys():
+    for key in state.keys(PREFIX):
         if key.removeprefix(PREFIX) not in ("digest", "name"):
-            del st.session_state["values"][key]
+            state.forget(key)
 
 
 def retain() -> None:
     """Keep every choice in the link, even in a run that stops before the controls are drawn."""
-    for key in _keys():
+    for key in state.keys(PREFIX):
         text(key)
-
-
-def _keys() -> list[str]:
-    return [key for key in st.session_state["values"] if key.startswith(PREFIX)]
 
 
 def choose_sheet(sheets: tuple[str, ...]) -> str | None:

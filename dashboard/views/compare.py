@@ -57,8 +57,11 @@ def show(choice: Choice) -> None:
     with top:
         _lead(result, description)
         views.pop(step.chart if step and step.chart in views else "estimates")()
+    if result.intervals.keys() & further:
+        _draw(intervals_chart(result))
     _show_rest(views)
-    layout.table("The rows with the worst margins", worst_rows(result), "Look here first for wrong labels.")
+    if not result.intervals.keys() & further:
+        layout.section("Other intervals", lambda: _draw(intervals_chart(result)))
     layout.section("All the figures, as tables", lambda: layout.tables(description.tables))
     layout.section("The mathematics", lambda: st.markdown(f"{_MATHEMATICS}\n{RULE}"))
     layout.take_away(result, description)
@@ -86,8 +89,10 @@ def _views(fitter: Fitter, result: Evaluation, pinned: Pin | None) -> dict[str, 
         **({"boundary": lambda: _show_boundary(fitter, result)} if is_planar(result.data) else {}),
         "margins": lambda: _draw(margins_chart(result)),
         "folds": lambda: _draw(folds_chart(result)),
-        "intervals": lambda: _draw(intervals_chart(result)),
         "confusion": lambda: _draw(confusion_chart(result)),
+        "rows": lambda: layout.table(
+            "The rows with the worst margins", worst_rows(result), "Look here first for wrong labels."
+        ),
     }
 
 

@@ -107,7 +107,8 @@ def figure(
     base = {
         "template": _TEMPLATE,
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 28, "b": 10},
+        # Margins that the usual labels fit spare plotly a second drawing of the whole chart.
+        "margin": {"l": 76 if "title" in y else 10, "r": 20, "t": 28, "b": 58 if "title" in x else 30},
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "font": {"size": 14},

@@ -85,7 +85,7 @@ def _curves(
         if series != FITS
     ]  # fmt: skip
     traces = [*(_band(result, series, top) for series in shown), *(_line(result, series, top) for series in shown)]
-    margin = {"l": 10, "r": 165 if labels else 10, "t": 20, "b": 10}
+    margin = {"l": 76, "r": 165 if labels else 20, "t": 20, "b": 58}
     return style.figure(traces, x=_x_axis(result.axes[0]), y=y, height=height, annotations=labels, margin=margin)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from margincv.display import number
 from margincv.evaluation import Evaluation
 
-_ROWS, _COLUMNS = 8, 6
+_ROWS, _COLUMNS = 8, 2
 
 
 def worst_rows(result: Evaluation) -> pd.DataFrame:

@@ -55,7 +55,7 @@ def folds_chart(result: Evaluation) -> Chart:
         y=style.percent_axis("Held-out error", top),
         shapes=[style.rule("y", value, style.TRUTH_LINE) | {"layer": "above"} for value in truth],
         annotations=[style.note("True<br>error", 1, value, xref="paper", xanchor="left") for value in truth],
-        margin={"l": 10, "r": 44, "t": 28, "b": 10},
+        margin={"l": 76, "r": 44, "t": 28, "b": 58},
     )
     return Chart("The error, fold by fold", figure, caption)
 

@@ -1,0 +1,22 @@
+"""Links as a release wrote them. Each must keep opening whole, so add to the file and never edit a line."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+STORED = json.loads((Path(__file__).parent / "stored_links.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored["page"])
+def test_a_stored_link_opens_whole(stored, open_page, page_text):
+    link = dict(parse_qsl(stored["query"]))
+    app = open_page(stored["page"], link)
+    kept = {key: value if isinstance(value, str) else value[0] for key, value in app.query_params.items()}
+    assert link.items() <= kept.items()
+    assert stored["shows"] in page_text(app)
+
+
+def test_a_link_from_a_later_format_says_so(open_page, page_text):
+    assert "This link is in format 2" in page_text(open_page("compare", {"v": "2", "data": "sonar"}))
