@@ -160,7 +160,7 @@ def measure(browser, ours, bare, folder, steps):
     """For each action and visit, its median time over each of the two floors."""
     rows = {}
     for name, data, use in VISITS:
-        page = open_page(browser, f"{ours}/{name}?data={data}&seed={len(rows) + 1}")
+        page = open_page(browser, f"{ours}/{name.removeprefix('compare')}?data={data}&seed={len(rows) + 1}")
         times = use(page, steps)
         page.context.close()
         floor = floors(browser, bare, folder, name, data)

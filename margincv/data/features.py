@@ -1,5 +1,6 @@
 """The input columns of a data set, split by type."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,7 +64,7 @@ def as_features(X: object) -> Features:
         rows, columns = given.shape
         raise InputError(f"X has {rows} rows and {columns} columns, but it needs at least one of each.")
     if isinstance(given, pd.DataFrame):
-        features = _from_frame(given, given.rename(columns=str))
+        features = _from_frame(given, given)
     else:
         names = tuple(f"x{column + 1}" for column in range(given.shape[1]))
         if given.dtype.kind in "biuf":
@@ -88,17 +89,26 @@ def _as_array(X: object) -> NDArray[Any]:
 
 
 def _from_frame(given: pd.DataFrame | NDArray[Any], frame: pd.DataFrame) -> Features:
-    if frame.columns.has_duplicates:
-        name = frame.columns[frame.columns.duplicated()][0]
+    columns = {str(name): column for name, column in frame.items()}
+    if len(columns) < frame.shape[1]:
+        ((name, _),) = Counter(map(str, frame.columns)).most_common(1)
         raise InputError(f"Several columns are named {name!r}, but names must differ; rename them.")
-    columns = {str(name): _as_numbers(column) for name, column in frame.items()}
-    numeric = {name: values for name, values in columns.items() if values is not None}
+    numeric = {name: values for name, column in columns.items() if (values := _as_numbers(column)) is not None}
     numbers = np.column_stack(list(numeric.values())) if numeric else np.empty((len(frame), 0))
-    categories = {name: pd.Categorical(frame[name].astype("str")) for name in columns if name not in numeric}
+    categories = {name: _as_category(column) for name, column in columns.items() if name not in numeric}
     return Features(given, tuple(numeric), numbers, categories)
 
 
+def _as_category(column: "pd.Series[Any]") -> pd.Categorical:
+    return pd.Categorical((column if isinstance(column.dtype, pd.StringDtype) else column.astype("str")).array)
+
+
 def _as_numbers(column: "pd.Series[Any]") -> Floats | None:
+    # The usual types first: on a small table, the tests below would take longer than the fits.
+    if column.dtype == np.float64:
+        return column.to_numpy()
+    if isinstance(column.dtype, pd.StringDtype):
+        return None
     if types.is_complex_dtype(column):
         raise InputError(f"Column {column.name!r} holds complex numbers; split it into two real columns.")
     if types.is_datetime64_any_dtype(column):

@@ -115,9 +115,9 @@ class Frame:
         values = np.subtract(coded, self.origin, out=out[:, : self.width])
         out[:, self.width] = 1
         if len(self.imputed):
-            missing = np.isnan(coded)
-            np.copyto(values, 0, where=missing)
-            out[:, self.width + 1 :] = missing[:, self.imputed]
+            gappy = values[:, self.imputed]
+            missing = np.isnan(gappy)
+            values[:, self.imputed], out[:, self.width + 1 :] = np.where(missing, 0, gappy), missing
 
 
 def choose_origin(numbers: Floats) -> Floats:

@@ -85,7 +85,14 @@ def _dual(objective: Objective, parameters: Floats) -> Dual:
     rows[..., -1] *= objective.loss.penalises_intercept
     kernels = rows @ rows.mT
     add_to_diagonals(kernels, 1.0)
-    return Dual(rows, np.asarray(np.linalg.inv(np.linalg.cholesky(kernels))), centre, scale)
+    return Dual(rows, _inverse_roots(kernels), centre, scale)
+
+
+def _inverse_roots(matrices: Floats) -> Floats:
+    """The inverse of each Cholesky factor. NumPy's `inv` would not use the fact that they are triangular."""
+    from scipy.linalg.lapack import dtrtri
+
+    return np.array([dtrtri(root.T, overwrite_c=True)[0].T for root in np.linalg.cholesky(matrices)])
 
 
 class Secant:
