@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
+from threading import Thread
 from typing import NoReturn
 
 from margincv.errors import InputError
@@ -74,4 +75,8 @@ def _open_dashboard(args: Namespace) -> None:
     options = [f"--server.{name}={value}" for name, value in chosen.items() if value is not None]
     options += [f"--server.allowedHosts={host}" for host in hosts]
     sys.argv = ["streamlit", "run", str(APP_ROOT / "app.py"), *options]
+    # The backend loads while the server starts and the browser fetches its scripts. Streamlit goes first,
+    # because it imports plotly, which must not meet a half-loaded NumPy.
+    import_module("streamlit")
+    Thread(target=import_module, args=("margincv.evaluation",), daemon=True).start()
     runpy.run_module("streamlit", run_name="__main__")
