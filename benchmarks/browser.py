@@ -44,6 +44,7 @@ STOPWATCH = """() => {
     const main = document.querySelector('[data-testid="stMain"]');
     const observer = new MutationObserver(() => { watch.last = performance.now(); });
     observer.observe(main, {subtree: true, childList: true, attributes: true, characterData: true});
+    observer.observe(document.querySelector('[data-test-script-state]'), {attributeFilter: ['data-test-script-state']});
     window.elapsed = () => {
         const idle = document.querySelector('[data-test-script-state="notRunning"]');
         if (!(idle && watch.start && watch.last > watch.start && performance.now() - watch.last > 450)) return false;

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dashboard import state, table_options
+from dashboard import layout, state, table_options
 from margincv.cache import fingerprint
 from margincv.data.options import EVERY_COLUMN, TYPE, Task
 from margincv.data.roles import Roles
@@ -53,6 +53,7 @@ class Editor:
                 _HIGH: end,
             },
         )  # fmt: skip
+        layout.download("Columns", rows)
 
     def _row(self, name: str) -> dict[str, Any]:
         low, high = self._range(name)

@@ -147,8 +147,10 @@ def _show_rows(columns: Mapping[str, Column], title: str) -> None:
 
     rows = pd.DataFrame({name: _cells(column.take(slice(count))) for name, column in columns.items()})
     rows.index += 1
-    layout.heading(title, f"The first {count:,} rows." if len(next(iter(columns.values())).values) > count else "")
+    shortened = len(next(iter(columns.values())).values) > count
+    layout.heading(title, f"The first {count:,} rows." if shortened else "")
     st.dataframe(rows, height=min(35 * len(rows) + 38, 320), placeholder="")
+    layout.download(f"{title}, first rows" if shortened else title, rows)
 
 
 def _cells(column: Column) -> pd.Series:

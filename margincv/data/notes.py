@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from margincv.display import joined
+
 
 class Note(NamedTuple):
     """Reports print notes, so they name columns, lines and counts, but never quote a cell."""
@@ -23,4 +25,4 @@ def quoted(text: object) -> str:
 def listed(texts: Iterable[object], most: int = 5) -> str:
     items = list(texts)
     shown = [quoted(item) for item in items[:most]] + ([f"{len(items) - most:,} more"] if len(items) > most else [])
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return joined(shown)

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from margincv.display import level, number, percent
+from margincv.display import joined, level, number, percent
 from margincv.studies.calculator.promises import Promise
 from margincv.studies.calculator.result import Calculation, label, rows_text
 from margincv.studies.calculator.theorems import THEOREM_OF, THEOREMS
-from margincv.wording.description import Description, listed
+from margincv.wording.description import Description
 from margincv.wording.evaluation import STATUSES
 from margincv.wording.snippets import Call
 
@@ -80,7 +80,7 @@ def _best_case(result: Calculation) -> str:
     folds = f"{question.m:,} folds" if THEOREM_OF[result.main].folded else ""
     held_out = "training and held-out" if folds else "training"
     by_margin = f" by a margin of {number(question.gamma)}" if question.capacity.cover else ""
-    setting = listed([*filter(None, [folds]), f"{level(1 - question.delta)} confidence"])
+    setting = joined([*filter(None, [folds]), f"{level(1 - question.delta)} confidence"])
     return f"That is the best case, with {setting}: every {held_out} row is right{by_margin}."
 
 

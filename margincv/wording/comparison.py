@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from margincv.display import counted, level, number, percent
+from margincv.display import counted, joined, level, number, percent
 from margincv.estimates.differences import Difference, Verdict
 from margincv.studies.comparison import Comparison, Pair
 from margincv.studies.comparison.results import VERDICTS
-from margincv.wording.description import Description, data_title, in_sentence, listed
+from margincv.wording.description import Description, data_title, in_sentence
 from margincv.wording.evaluation import against_guessing
 from margincv.wording.snippets import Call, flags
 
@@ -55,7 +55,7 @@ def _names(result: Comparison, pairs: Sequence[Pair]) -> str:
         return f"the other {len(pairs)}"
     if len(pairs) > _MOST_NAMED or (len(pairs) > 1 and any("(" in pair.second for pair in pairs)):
         return f"{len(pairs)} of the others"
-    return listed([in_sentence(pair.second) for pair in pairs])
+    return joined([in_sentence(pair.second) for pair in pairs])
 
 
 def _verdict(result: Comparison) -> str:

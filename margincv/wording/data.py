@@ -1,8 +1,8 @@
 """A data set in words."""
 
-from margincv.display import counted, percent
+from margincv.display import counted, joined, percent
 from margincv.studies.data import Profile
-from margincv.wording.description import Description, data_title, listed
+from margincv.wording.description import Description, data_title
 from margincv.wording.snippets import Call
 
 
@@ -27,7 +27,7 @@ def _inputs(result: Profile) -> str:
     features = result.data.features
     counts = {"numbers": len(features.numeric), "categories": len(features.categories)}
     kinds = [f"{counted(count, 'column')} of {kind}" for kind, count in counts.items() if count]
-    return f"“{result.data.label}” is predicted from {listed(kinds)}."
+    return f"“{result.data.label}” is predicted from {joined(kinds)}."
 
 
 def _missing(result: Profile) -> str:

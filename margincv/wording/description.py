@@ -38,7 +38,3 @@ def data_title(data: Dataset) -> str:
 def in_sentence(label: str) -> str:
     """A label as it reads after other words: acronyms keep their capitals."""
     return label[0].lower() + label[1:] if label.split()[0][1:].islower() else label
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from margincv.bounds.catalog import BOUNDS
-from margincv.display import counted, level
+from margincv.display import counted, joined, level
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
 from margincv.studies.sweeps.axes import Axis
 from margincv.studies.sweeps.result import FITS, TRUTH, Kind, Series, Sweep
-from margincv.wording.description import Description, data_title, in_sentence, listed
+from margincv.wording.description import Description, data_title, in_sentence
 from margincv.wording.snippets import Call, without_defaults
 
 # For each setting, the estimates that it bears on and the bounds that tell its story, best first.
@@ -35,7 +35,7 @@ def describe(result: Sweep) -> Description:
         "Bounds, averaged over the seeds in which they apply": of_kind(result, "bound", "unproved"),
         "Margins and cost": of_kind(result, "margin", "cost"),
     }
-    moved = listed([in_sentence(axis.parameter.label) for axis in result.axes])
+    moved = joined([in_sentence(axis.parameter.label) for axis in result.axes])
     return Description(
         title=f"{data_title(result.data)}; {in_sentence(result.learner_label)}; a sweep over {moved}",
         sentence=_trade_off(result)
@@ -115,7 +115,7 @@ def _extremes(result: Sweep, series: Series) -> str:
 
     def at(index: int) -> str:
         values = zip(result.axes, result.points[index], strict=True)
-        place = listed([axis.parameter.phrase(value) for axis, value in values])
+        place = joined([axis.parameter.phrase(value) for axis, value in values])
         return f"{series.write(mean[index])}, at {place}"
 
     if np.nanmin(mean) == np.nanmax(mean):

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from margincv.display import counted, level, percent
+from margincv.display import counted, joined, level, percent
 from margincv.learners.catalog import choose_learner
 from margincv.studies.trials.advice import Advice
 from margincv.studies.trials.entries import GUARANTEE
@@ -13,7 +13,7 @@ from margincv.studies.trials.plan import default_truth_rows
 from margincv.studies.trials.result import Trials, with_error
 from margincv.studies.trials.scoring import EstimateScore, IntervalScore, Score
 from margincv.studies.trials.simulated import Simulated
-from margincv.wording.description import Description, in_sentence, listed
+from margincv.wording.description import Description, in_sentence
 from margincv.wording.evaluation import changed_settings
 from margincv.wording.snippets import Call, flags
 
@@ -78,7 +78,7 @@ def _tied(result: Trials, advice: Advice) -> str:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
     [cheapest] = _names(result, [advice.cheapest])
     cost = "none is cheaper" if advice.cheapest == advice.best else f"the cheapest is {cheapest}"
-    return f"{listed(names)} cannot be told apart from it, and {cost}"
+    return f"{joined(names)} cannot be told apart from it, and {cost}"
 
 
 def _names(result: Trials, scores: Sequence[EstimateScore]) -> list[str]:

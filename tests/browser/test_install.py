@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.driver import dashboard, sentence, settle
+from tests.browser.driver import dashboard, free_port, sentence, serving, settle
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
@@ -54,3 +54,14 @@ def test_an_installed_copy_opens_the_themed_dashboard_and_writes_a_report(origin
         assert sentence(page).startswith("Expect about")
         button = page.get_by_role("button", name="Take the tour")
         assert button.evaluate("button => getComputedStyle(button).backgroundColor") == "rgb(22, 104, 172)"
+
+
+def test_streamlit_runs_the_app_in_a_clone(repository, page):
+    port = free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", f"--server.port={port}"]
+    with serving(command, port, cwd=repository) as (address, _):
+        page.goto(f"{address}/data?data=sonar")
+        settle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download as CSV").last.click()
+        assert len(Path(download.value.path()).read_text("utf-8-sig").splitlines()) == 1 + 208
