@@ -40,7 +40,7 @@ def misses_chart(result: Trials, m: int) -> Chart:
     figure = style.figure(
         [*traces, {"type": "scatter", "x": [0], "y": [None], "yaxis": "y2"}],
         x=_points_axis("Estimate minus truth, in points") | {"range": [low * 105, high * 108]},
-        y=rows | {"ticktext": [style.plain(score.label, 22) for score in scores]},
+        y=rows | {"ticktext": [style.plain(score.label, 34) for score in scores]},
         yaxis2=rows
         | {"overlaying": "y", "side": "right", "ticktext": [f"<b>{with_error(s.rmse, '')}</b>" for s in scores]},
         height=37 * len(scores) + 84,

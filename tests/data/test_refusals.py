@@ -46,6 +46,7 @@ def excel(table):
         (GOOD + '3,1,"a\nb"\n\n7\n' + GOOD[6:], "Line 25 has 1 cell,"),
         (GOOD.replace(".", ","), "header in line 1 has 3 names, but line 2 has 4 cells"),
         (GOOD + "1e200,1,ill\n", "'1e200' in line 22"),
+        (GOOD + "-inf,1,ill\n", "'-inf' in line 22, but values must be finite"),
         ("just\none\ncolumn\n", "line 2 on, the table has one column"),
         ("%PDF-1.7\n", "Line 1 .* PDF"),
         (b"\x89PNG\r\n", "Line 1 .* picture"),

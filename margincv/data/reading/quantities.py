@@ -27,7 +27,6 @@ _MAX_WHOLE = 2.0**53
 _RETYPE = "To change that, set the column's type."
 _STRAYS = Note("Cells that are not numbers or dates, unlike the rest, were read as missing in {}.", _RETYPE)
 _MIXED = Note("Numbers are mixed with text in {}, so all were read as categories.", _RETYPE)
-_INFINITE = Note("Infinite values were read as missing in {}.")
 _UNITS = Note("A currency or unit was taken off the numbers in {}.", _RETYPE)
 _PERCENT = Note("Percentages were read as shares of 1 in {}.", _RETYPE)
 _CLOCK = Note("Times of day were read as hours in {}.", _RETYPE)
@@ -47,7 +46,7 @@ def read_numbers(distinct: Distinct) -> Column:
     shown = shown_marks(numbers)
     decimal = context.reading.decimal or (None if len(shown) > 1 else next(iter(shown), context.decimal))
     values = np.array([number.value(decimal) if number else np.nan for number in parsed])
-    infinite = np.array([text.lstrip("+-−").lower() in ("inf", "infinity") for text in distinct.texts])
+    infinite = np.array([_is_infinite(text) for text in distinct.texts])
     column = _with_strays("number", np.where(infinite, np.inf, values), distinct)
     if column.kind != "number":
         return column
@@ -63,6 +62,10 @@ def read_numbers(distinct: Distinct) -> Column:
     ):
         remarks.append(decimal_note(decimal or "comma"))
     return replace(column, remarks=(*column.remarks, *remarks))
+
+
+def _is_infinite(text: str) -> bool:
+    return text.lstrip("+-−").lower() in ("inf", "infinity")
 
 
 def _with_usual_unit(parsed: list[Written | None], distinct: Distinct) -> list[Written | None]:
@@ -117,6 +120,7 @@ def _with_strays(kind: Kind, values: Floats, distinct: Distinct) -> Column:
 def within_limits(column: Column, cells: Cells, context: Context) -> Column:
     values = column.numbers
     marks = [number.value(context.decimal) for number in map(parse_number, context.reading.missing) if number]
+    marks += [np.inf, -np.inf] * any(map(_is_infinite, context.reading.missing))
     if marks:
         values = np.where(np.isin(values, marks), np.nan, values)
     if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) < _MAX_WHOLE:
@@ -124,10 +128,8 @@ def within_limits(column: Column, cells: Cells, context: Context) -> Column:
     distinct = distinct_texts(cells, context)
     if not context.kind and all(text.isdigit() for text in distinct.texts if text):
         return read_categories(distinct)
-    infinite = np.isinf(values)
     huge = np.zeros(len(distinct.texts), dtype=bool)
-    huge[distinct.rows[~infinite & (np.abs(values) > MAX_MAGNITUDE)]] = True
-    why = f"but values must be within ±{MAX_MAGNITUDE:g}; correct it"
-    remarks = (*column.remarks, _INFINITE) if infinite.any() else column.remarks
+    huge[distinct.rows[np.abs(values) > MAX_MAGNITUDE]] = True
+    why = f"but values must be finite and within ±{MAX_MAGNITUDE:g}; correct it, or name it in the missing option"
     problem = distinct.blame(huge, why) if huge.any() else column.problem
-    return Column("number", np.where(infinite, np.nan, values), remarks, problem)
+    return Column("number", np.where(np.isinf(values), np.nan, values), column.remarks, problem)
