@@ -30,6 +30,6 @@ ONE_ERROR: Values = {"data": "breast_cancer", "learner": "logistic", "gamma": 0.
 EXAMPLES = {"The guarantee at work": GUARANTEE, "Real data": REAL_DATA, "One training error too many": ONE_ERROR}
 
 
-def show_buttons() -> None:
-    for title, values in EXAMPLES.items():
+def show_buttons(examples: Mapping[str, Values]) -> None:
+    for title, values in examples.items():
         st.button(title, on_click=state.start_over, args=(values,))

@@ -1,4 +1,4 @@
-"""What every page has around it: navigation, the sidebar, the tour, notices and errors."""
+"""What every page has around it: navigation, the sidebar, notices and errors."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import examples, layout, sidebar, state, tour
+from dashboard import examples, layout, sidebar, state
 from dashboard.data_source import rows_key
 from margincv.errors import InputError, TooManyRowsError
 from margincv.report.markup import STYLE
@@ -35,8 +35,6 @@ def show_page(id: str) -> None:
     st.sidebar.html('<p class="brand">Margin CV</p>')
     choice = sidebar.choose()
     notices = st.container()
-    if id == "compare":
-        tour.show()
     try:
         import_module(f"dashboard.views.{id}").show(choice)
     except InputError as error:

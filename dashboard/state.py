@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from margincv.errors import InputError
-from margincv.parameters import Parameter
+from margincv.parameters import Parameter, as_text
 
 LINK_VERSION = "1"
 
@@ -44,13 +44,13 @@ def get(parameter: Parameter, key: str | None = None) -> Any:
                 f"{parameter.label} was set to “{values.pop(key)[:60]}”, but it must be {parameter.limits}; "
                 "its default is used instead."
             )
-    st.session_state["in_use"][key] = _as_text(value)
+    st.session_state["in_use"][key] = as_text(value)
     return value
 
 
 def put(changes: Mapping[str, object]) -> None:
     """Change settings. Call it from a widget's callback, or follow it with `st.rerun`."""
-    st.session_state["values"].update({key: _as_text(value) for key, value in changes.items()})
+    st.session_state["values"].update({key: as_text(value) for key, value in changes.items()})
     st.session_state["changed"] = True
 
 
@@ -94,7 +94,3 @@ def publish() -> None:
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
     st.session_state["link"], st.session_state["changed"] = link, False
-
-
-def _as_text(value: object) -> str:
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -98,6 +98,11 @@ class Parameter:
         return number
 
 
+def as_text(value: object) -> str:
+    """A value as it stands in a link or a command, which `Parameter.check` reads back."""
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
 def resolve(owner: str, parameters: Sequence[Parameter], given: Params | None) -> dict[str, Any]:
     """Check the `given` values and fill in the defaults."""
     if given is not None and not isinstance(given, Mapping):

@@ -32,12 +32,13 @@ _MATHEMATICS = (Path(__file__).parent / "compare.md").read_text("utf-8")
 
 
 def show(choice: Choice) -> None:
+    tour.show()
     step = tour.current()
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     if not step:
         with toolbar:
             tour.show_start_button()
-            examples.show_buttons()
+            examples.show_buttons(examples.EXAMPLES)
     top = st.container()
     further = several(_further_methods(choice.data))
     settings = replace(choice.settings, methods=["standard", *further] if further else "standard")

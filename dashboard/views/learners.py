@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import layout, state, work
+from dashboard import examples, layout, state, work
 from dashboard.controls import control, several, switch
 from dashboard.sidebar import LEARNER, Choice
 from margincv.charts.comparison import figures
@@ -45,8 +45,7 @@ is scored by whichever learner won a cross-validation on the other four fifths.
 
 def show(choice: Choice) -> None:
     with st.container(horizontal=True):
-        for title, values in EXAMPLES.items():
-            st.button(title, on_click=state.start_over, args=(values,))
+        examples.show_buttons(EXAMPLES)
     answer, controls = st.container(), st.container()
     with controls:
         entries, tolerance = _choose(choice)

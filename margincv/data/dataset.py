@@ -14,6 +14,9 @@ from margincv.errors import InputError
 from margincv.parameters import Params
 from margincv.streams import stream
 
+# A class is rare below this share, and the overall error then hides how it fares.
+RARE_SHARE = 0.2
+
 
 class Population(Protocol):
     """An endless supply of independent rows, which is what makes the true error knowable."""

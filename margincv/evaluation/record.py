@@ -7,15 +7,13 @@ from typing import Any
 
 from margincv import __version__
 from margincv.data.dataset import Dataset
-from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Learner
 from margincv.parameters import Params
 
 
 def learner_options(learner: Learner, params: Params) -> dict[str, Any]:
     """A learner as plain values: a user's classifier is written as its `repr`, which has its parameters."""
-    own = learner.id == OWN_CLASSIFIER
-    return {"learner": learner.help if own else learner.id, "params": {} if own else dict(params)}
+    return {"learner": learner.name, "params": {} if learner.is_own else dict(params)}
 
 
 def reproducible(data: Dataset | None, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,6 @@ from margincv.errors import InputError, TooManyRowsError
 from margincv.fitting import workers
 from margincv.fitting.folds import Cutting, FoldTally, Margins, Probe
 from margincv.fitting.held_out import Tested, gather
-from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Models, Trainer
 from margincv.learners.catalog import choose_learner
 from margincv.parameters import Params
@@ -109,7 +108,7 @@ class Fitter:
     def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._batches:
             # A user's classifier has no dependable identity, so its scores stay out of the shared cache.
-            if self.learner.id == OWN_CLASSIFIER:
+            if self.learner.is_own:
                 self._batches[key] = compute()
             else:
                 problem = (self.data.fingerprint, self.learner.id, repr(self.params), self.scale, self.seed)
@@ -154,7 +153,7 @@ class Fitter:
 
     def _tidy(self, scores: Floats) -> Floats:
         """Turn −0.0 into 0 in place. Only a user's classifier may break a tie toward −1; see `scores`."""
-        return scores if self.learner.id == OWN_CLASSIFIER else np.add(scores, 0.0, out=scores)
+        return scores if self.learner.is_own else np.add(scores, 0.0, out=scores)
 
     def _fit(
         self,
@@ -170,7 +169,7 @@ class Fitter:
         ordinary = [place for place in range(len(splits)) if place not in signs]
         if not ordinary:
             return
-        with nullcontext() if self.learner.id == OWN_CLASSIFIER else workers.serial_blas.held():
+        with nullcontext() if self.learner.is_own else workers.serial_blas.held():
             trainer = self._trainer
             threaded = trainer.threaded and self.seconds(len(ordinary)) > trainer.seconds_worth_threads
             limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size

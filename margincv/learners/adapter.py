@@ -9,13 +9,11 @@ import numpy as np
 from margincv.arrays import Floats
 from margincv.data.features import Features
 from margincv.errors import InputError
-from margincv.learners.base import Learner, Models, Trainer
+from margincv.learners.base import OWN_CLASSIFIER, Learner, Models, Trainer
 from margincv.parameters import Params
 from margincv.preprocessing import Design
 from margincv.scores import FitFacts
 from margincv.splits import Split
-
-OWN_CLASSIFIER = "own_classifier"
 
 
 def adapt(classifier: Any, params: Params | None) -> Learner:

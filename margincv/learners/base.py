@@ -14,6 +14,8 @@ from margincv.preprocessing import Design
 from margincv.scores import FitFacts
 from margincv.splits import Split
 
+OWN_CLASSIFIER = "own_classifier"
+
 
 class Models(ABC):
     """The fits for some splits. Scores lie in [−1, 1]; a learner overrides the defaults to share work.
@@ -78,3 +80,13 @@ class Learner:
     max_rows: int | None = None
     # Whether the final model depends on its active rows alone, as the compression bound needs.
     compresses: bool = False
+
+    @property
+    def is_own(self) -> bool:
+        """Whether this is a user's scikit-learn classifier."""
+        return self.id == OWN_CLASSIFIER
+
+    @property
+    def name(self) -> str:
+        """The catalog name, or a user's classifier as it prints."""
+        return self.help if self.is_own else self.id

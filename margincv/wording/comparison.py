@@ -115,6 +115,6 @@ def pairs_table(result: Comparison) -> pd.DataFrame:
 
 
 def _call(result: Comparison) -> Call:
-    learners = [(e.name, e.changed) if e.changed else e.name for e in result.entrants]
-    words = [word for e in result.entrants for word in (*flags("learner", e.name), *flags("params", e.changed))]
+    learners = [(e.learner.name, e.changed) if e.changed else e.learner.name for e in result.entrants]
+    words = [word for e in result.entrants for word in (*flags("learner", e.learner.name), *flags("params", e.changed))]
     return Call("compare", result.data, {"learners": learners, **result.options}, {"learners": words})

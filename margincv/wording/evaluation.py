@@ -8,7 +8,7 @@ import pandas as pd
 
 from margincv.bounds.catalog import BOUNDS
 from margincv.bounds.results import Bound, Status
-from margincv.data.dataset import Dataset
+from margincv.data.dataset import RARE_SHARE, Dataset
 from margincv.display import counted, level, number, percent
 from margincv.estimates.catalog import ESTIMATES
 from margincv.estimates.headline import HEADLINE
@@ -28,9 +28,6 @@ STATUSES: dict[Status, str] = {
     "unproved": "Unproved",
 }
 _SHORT_MODELS: dict[About, str] = {"final": "Final", "holdout": "Holdout", "random_fold": "A random fold's"}
-
-# A class is rare below this share, and the overall error then hides how it fares.
-_RARE = 0.2
 
 
 def describe(result: Evaluation) -> Description:
@@ -104,7 +101,7 @@ def _paper_bound(result: Evaluation) -> str:
 
 
 def _rare_class(result: Evaluation) -> str:
-    if result.data.guessing_error >= _RARE:
+    if result.data.guessing_error >= RARE_SHARE:
         return ""
     return f"One class is rare. {class_errors(result)}"
 

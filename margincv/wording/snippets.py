@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from margincv.data.dataset import Dataset, Origin
+from margincv.parameters import as_text
 from margincv.settings import PARAMETERS
 
 _LINE_WIDTH = 100
@@ -78,7 +79,7 @@ def flags(name: str, value: object) -> list[str]:
 def _word(value: object) -> str:
     if isinstance(value, list | tuple):
         return ",".join(map(_word, value))
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    return as_text(value)
 
 
 def _python_call(head: str, positional: Sequence[str], options: Mapping[str, Any]) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from margincv.arrays import Floats
+from margincv.data.dataset import RARE_SHARE
 from margincv.data.notes import Note, quoted
 from margincv.data.spelling import words
 from margincv.data.table import Column
 from margincv.display import percent
 
 _TIME_WORDS = {"time", "timestamp", "date", "datetime", "year", "month", "week", "day", "period", "quarter"}
-_RARE = 0.2
 _BY_LABEL = "The rows are sorted by label, so the folds need shuffling, which is the default."
 _UNSHUFFLE = "With the shuffle setting off, the folds follow the table's order."
 
@@ -38,7 +38,7 @@ def balance_notes(y: Floats) -> list[Note]:
         f"One class is rare: always guessing the other is wrong only {percent(rare)} of the time, "
         "so judge a learner by each class's error."
     )
-    return [Note(text)] if rare < _RARE else []
+    return [Note(text)] if rare < RARE_SHARE else []
 
 
 def _is_time(name: str, column: Column) -> bool:

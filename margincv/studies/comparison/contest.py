@@ -143,7 +143,7 @@ class Contest:
     def _standing(self, record: _Record) -> Standing:
         entrant = record.entrant
         error = self._interval(record.losses)
-        return Standing(entrant.label, entrant.name, entrant.changed, error, record.truth)
+        return Standing(entrant.label, entrant.learner.name, entrant.changed, error, record.truth)
 
     def _pair(self, first: _Record, second: _Record, tolerance: float) -> Pair:
         difference = judge(

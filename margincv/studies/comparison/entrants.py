@@ -7,7 +7,6 @@ from typing import Any
 
 from margincv.display import counted
 from margincv.errors import InputError
-from margincv.learners.adapter import OWN_CLASSIFIER
 from margincv.learners.base import Learner
 from margincv.learners.catalog import LEARNERS, choose_learner
 from margincv.parameters import Params
@@ -25,11 +24,6 @@ class Entrant:
     learner: Learner
     params: Params
     label: str = ""
-
-    @property
-    def name(self) -> str:
-        """The catalog name, or the user's classifier as it prints."""
-        return self.learner.help if self.learner.id == OWN_CLASSIFIER else self.learner.id
 
     @property
     def changed(self) -> dict[str, Any]:
@@ -58,7 +52,7 @@ def _entrant(choice: Any) -> Entrant:
 def _label(entrant: Entrant, entrants: Sequence[Entrant]) -> str:
     """The learner, with any parameter that it or another setting of it has changed."""
     learner = entrant.learner
-    if learner.id == OWN_CLASSIFIER:
+    if learner.is_own:
         return learner.help.removesuffix("()") if len(learner.help) <= _LONGEST_LABEL else learner.label
     shown = {name for other in entrants if other.learner.id == learner.id for name in other.changed}
     settings = [p.phrase(entrant.params[p.name]) for p in learner.parameters if p.name in shown]
@@ -71,6 +65,6 @@ def _distinct(labels: Sequence[str], place: int, entrant: Entrant) -> str:
     if times == 1:
         return label
     # Users' classifiers may differ in ways that their labels do not show.
-    if entrant.learner.id == OWN_CLASSIFIER:
+    if entrant.learner.is_own:
         return f"{label} #{place + 1}"
     raise InputError(f"{label} is listed {counted(times, 'time')}, but learners must differ; change or drop one.")

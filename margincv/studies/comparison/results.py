@@ -69,7 +69,7 @@ class Comparison(Result):
         return {"tolerance": self.tolerance, "seed": settings.seed, "scale": settings.scale, "delta": settings.delta}
 
     def to_dict(self) -> dict[str, Any]:
-        learners = [[e.name, {p.name: e.params[p.name] for p in e.learner.parameters}] for e in self.entrants]
+        learners = [[e.learner.name, {p.name: e.params[p.name] for p in e.learner.parameters}] for e in self.entrants]
         return {
             "data": self.data.to_dict(),
             "settings": reproducible(self.data, {"learners": learners, **self.options}),
