@@ -22,6 +22,7 @@ REFERENCE_LINE = {"color": GREY, "width": 1.2, "dash": "dot"}
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
+    "showAxisDragHandles": False,
     "modeBarButtons": [["resetScale2d", "toImage"]],
     "toImageButtonOptions": {"scale": 2},
 }
@@ -66,7 +67,7 @@ _COLOURS = {
 }
 
 _GRID = "rgba(125, 136, 148, 0.2)"
-_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "tickfont": {"size": 14}}
+_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "ticklabeloverflow": "allow", "tickfont": {"size": 14}}
 # Streamlit replaces plotly's default template with placeholders that only its own pages can read.
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 
@@ -117,6 +118,7 @@ def figure(
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         # A drag scrolls the page on a phone; it should not zoom.
         "dragmode": False,
+        "datarevision": 0,
     }
     return go.Figure(list(traces), base | layout | {"xaxis": _AXIS | x, "yaxis": _AXIS | y})
 
