@@ -67,7 +67,13 @@ _COLOURS = {
 }
 
 _GRID = "rgba(125, 136, 148, 0.2)"
-_AXIS = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "ticklabeloverflow": "allow", "tickfont": {"size": 14}}
+_AXIS = {
+    "gridcolor": _GRID,
+    "zerolinecolor": _GRID,
+    "automargin": True,
+    "ticklabeloverflow": "allow",
+    "tickfont": {"size": 14},
+}
 # Streamlit replaces plotly's default template with placeholders that only its own pages can read.
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 

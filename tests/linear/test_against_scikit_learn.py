@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 
 from margincv.data.given import as_dataset
 from margincv.fitting import Fitter
+from margincv.learners.linear import newton
 from margincv.splits import WHOLE, Split, cut_folds
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning:margincv")
@@ -84,7 +85,7 @@ def assert_agrees(frame, y, splits, learner, params, scale):
 @pytest.mark.parametrize(
     "kind", ["separable", "constant", "collinear", "offset", "missing", "levels", "wide", "wide_mixed"]
 )
-def test_fits_agree(learner, kind):
+def test_fits_agree(learner, kind, either_start):
     rng = np.random.default_rng(0)
     frame, y = make_table(kind, rng)
     # Unscaled, the offset is more than scikit-learn's solvers can take; see the test of shifts.
@@ -105,7 +106,7 @@ def test_fits_agree(learner, kind):
     ],
 )
 @pytest.mark.parametrize("kind", ["separable", "collinear", "levels", "wide"])
-def test_fits_agree_at_extreme_parameters(learner, params, kind):
+def test_fits_agree_at_extreme_parameters(learner, params, kind, either_start):
     rng = np.random.default_rng(1)
     frame, y = make_table(kind, rng)
     for scheme in ("folds", "leave_one_out"):
@@ -117,3 +118,33 @@ def test_fits_agree_on_a_table_of_many_blocks(learner):
     rng = np.random.default_rng(2)
     frame, y = make_table("missing", rng, 20_000)
     assert_agrees(frame, y, make_splits("folds", rng, 20_000), learner, {}, "fold")
+
+
+@pytest.mark.parametrize("C", [0.3, 1, 100])
+def test_svm_fits_agree_after_a_head_start(C, monkeypatch):
+    rng, starts, head_start = np.random.default_rng(3), [], newton.head_start
+    monkeypatch.setattr(newton, "head_start", lambda *given: starts.append(head_start(*given)) or starts[-1])
+    monkeypatch.setitem(PEERS, "linear_svm", lambda C: LinearSVC(dual=False, tol=1e-12, C=C, max_iter=100_000))
+    X = rng.standard_normal((200, 70))
+    frame, y = pd.DataFrame(X).add_prefix("x"), X[:, 0] + 0.3 * rng.standard_normal(200) > 0
+    splits = make_splits("folds", rng, 200) + make_splits("bootstrap", rng, 200)
+    assert_agrees(frame.mask(rng.random(X.shape) < 0.02), y, splits, "linear_svm", {"C": C}, "fold")
+    assert starts[0].shape == (5, 71)
+
+
+def _ridge_converges(X, alpha):
+    fitter = Fitter(as_dataset(X, np.arange(len(X)) % 2), "ridge", {"alpha": alpha}, scale="fixed")
+    return fitter.held_out([Split(np.array([3]))]).facts[0].converged
+
+
+def test_ridge_says_when_only_rounding_shares_a_weight_between_two_copies_of_a_column():
+    X = np.random.default_rng(4).standard_normal((150, 3))
+    assert _ridge_converges(X * [1e5, 1, 1], 1e-6) and _ridge_converges(X[:, [0, 0, 1]], 1e-6)
+    assert not _ridge_converges(np.c_[X, 1e5 * X[:, 0] + X[:, 1]] * [1e5, 1, 1, 1], 1e-6)
+
+
+def test_ridge_says_when_one_vast_cell_hides_the_rest_of_a_wide_table():
+    X = np.random.default_rng(4).standard_normal((4, 50))
+    assert _ridge_converges(X, 1e9)
+    X[0, 0] = 1e9
+    assert not _ridge_converges(X, 1e9)

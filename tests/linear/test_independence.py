@@ -26,9 +26,9 @@ def _scores(X, y, splits, learner, scale, params=None):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("scale", ["fold", "fixed"])
-@pytest.mark.parametrize(("m", "d"), [(3, 4), (60, 4), (3, 200)])
+@pytest.mark.parametrize(("m", "d"), [(3, 4), (60, 4), (3, 60), (3, 200)])
 @pytest.mark.parametrize("value", [30.0, 1e12, -1e99, np.nan])
-def test_a_held_out_row_does_not_move_its_folds_other_scores(learner, scale, m, d, value):
+def test_a_held_out_row_does_not_move_its_folds_other_scores(learner, scale, m, d, value, either_start):
     X, y = _table(d=d)
     splits = [Split(cut_folds(np.arange(120), m)[0])]
     before = _scores(X, y, splits, learner, scale)
@@ -37,7 +37,7 @@ def test_a_held_out_row_does_not_move_its_folds_other_scores(learner, scale, m, 
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_a_training_set_far_from_the_other_rows_is_fitted_as_if_alone(learner):
+def test_a_training_set_far_from_the_other_rows_is_fitted_as_if_alone(learner, either_start):
     X, y = _table()
     X[:50] += 1e9
     rows = np.arange(120)
@@ -49,7 +49,7 @@ def test_a_training_set_far_from_the_other_rows_is_fitted_as_if_alone(learner):
 
 
 @pytest.mark.parametrize("learner", ["logistic", "linear_svm"])
-def test_a_direction_that_only_a_held_out_row_spans_does_not_hide_an_unfinished_fit(learner):
+def test_a_direction_that_only_a_held_out_row_spans_does_not_hide_an_unfinished_fit(learner, either_start):
     X, y = _table()
     X[:, 3] = X[:, 2]
     splits, params = [Split(np.arange(2))], {"C": 1e6}

@@ -6,17 +6,17 @@ import numpy as np
 
 from margincv import progress
 from margincv.arrays import Flags, Floats
-from margincv.learners.linear.hessians import Inverse, Secant, invert_hessians
+from margincv.learners.linear.hessians import Inverse, invert_hessians
 from margincv.learners.linear.line import Line
+from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.objective import Objective
+from margincv.learners.linear.secant import Secant
 
 _MOST_STEPS = 1000
 # The gain that a further step promises, as a share of the objective.
 _TOLERANCE = 1e-11
 # The distance to the optimum, as a share of the coefficients, that must be proved if the Hessian is borrowed.
 _PROVED = 1e-4
-# A step is cut short if the objective ends up rising at more than this share of its first rate of fall.
-_OVERSHOOT = 0.3
 # After this many steps no overshoot is let pass, so that the steps cannot go round in a circle.
 _FREE_STEPS = 200
 _VAST = 1e52
@@ -35,21 +35,25 @@ class Descent:
         self._minimum = Minimum(np.zeros(self._parameters.shape), np.zeros(len(objective.free), dtype=np.bool_))
         self._fits, self._open = np.arange(len(objective.free)), np.ones(len(objective.free), dtype=np.bool_)
         self._gradient, self._size = objective.gradient(self._parameters)
+        self._own: Inverse | None = None
         self._restart(borrowed)
 
     @property
     def inverse(self) -> Inverse:
         """The last inverse Hessian if it is of the last step, or else a new one."""
-        return self._exact or invert_hessians(self._objective, self._parameters)
+        if self._own and self._exact:
+            return self._own
+        return invert_hessians(self._objective, self._parameters, self._own)
 
     def run(self) -> Minimum:
         for steps in range(_MOST_STEPS):
             self._record_converged()
             if not self._open.any():
                 return self._minimum
-            if 2 * np.count_nonzero(self._open) <= len(self._open):
+            # A finished fit may idle through a few steps, but is not worth a new Hessian.
+            if np.count_nonzero(self._open) < len(self._open) * (1 if self._secant.spent else 0.51):
                 self._drop_converged()
-            self._advance(_OVERSHOOT if steps < _FREE_STEPS else 0)
+            self._advance(self._objective.loss.overshoot if steps < _FREE_STEPS else 0)
         # An unfinished fit stays where it is, unless it has run off toward overflow.
         unfinished = self._open & (np.abs(self._parameters) < _VAST).all(axis=1)
         self._minimum.parameters[self._fits[unfinished]] = self._parameters[unfinished]
@@ -59,10 +63,13 @@ class Descent:
         # Lets a long fit be stopped.
         progress.report(0)
         objective = self._objective
-        inverse, factors = borrowed or (invert_hessians(objective, self._parameters), None)
-        self._exact = None if borrowed else inverse
+        inverse, factors = borrowed or (invert_hessians(objective, self._parameters, self._own), None)
+        self._own, self._exact = (None, False) if borrowed else (inverse, True)
         scale = objective.free if factors is None else objective.free * factors[:, None]
-        self._secant = Secant(inverse, scale, _patience(objective))
+        patience = _patience(objective)
+        if patience and not borrowed and _is_brittle(objective, self._parameters):
+            patience = 0
+        self._secant = Secant(inverse, scale, patience)
         self._step = -self._secant(self._gradient)
 
     def _record_converged(self) -> None:
@@ -78,7 +85,7 @@ class Descent:
         # An inexact Hessian may overstate the curvature in some direction, and so hide a long way still to go.
         doubtful = done & (self._objective.distance(self._gradient) > _PROVED * np.sqrt(squared_norms))
         if doubtful.any():
-            done[doubtful] = self._exact is not None and self._line(doubtful).is_quadratic(decrement[doubtful])
+            done[doubtful] = self._exact and self._line(doubtful).is_quadratic(decrement[doubtful])
         self._minimum.parameters[self._fits[done]] = (self._parameters + self._step)[done]
         self._minimum.converged[self._fits[done]] = True
         self._open &= ~done
@@ -89,6 +96,7 @@ class Descent:
         self._size = self._size[kept]
         self._parameters, self._gradient, self._step = self._parameters[kept], self._gradient[kept], self._step[kept]
         self._secant.keep(kept)
+        self._own = self._own and self._secant.inverse
 
     def _advance(self, overshoot: float) -> None:
         before, move = self._gradient, self._step * self._open[:, None]
@@ -100,10 +108,10 @@ class Descent:
             shortened = self._objective.take(overshot).gradient((self._parameters + move)[overshot])
             self._gradient[overshot], self._size[overshot] = shortened
         self._parameters += move
-        if self._secant.age == self._secant.capacity:
+        if self._secant.spent:
             self._restart()
         else:
-            self._exact = None
+            self._exact = False
             self._step = -self._secant.learn(move, self._gradient - before, -self._step, self._gradient)
 
     def _line(self, fits: Flags) -> Line:
@@ -113,7 +121,13 @@ class Descent:
 def _patience(objective: Objective) -> int:
     """How many BFGS steps to try before new Hessians. The costs are nanoseconds, but only their ratio matters."""
     fits, (rows, columns) = len(objective.weights), objective.frame.matrix.shape
-    short = min(rows, columns)
     step = 60_000 + rows * 0.5 * columns + fits * (rows * (2.5 + 0.15 * columns) + 30 * columns)
-    hessians = fits * (5000 + rows * (5 + columns * (0.9 + 0.02 * short)) + short**2 * (10 + 0.04 * short))
-    return min(int(objective.loss.patience * hessians / step) + 1, 60)
+    short = min(rows, columns)
+    products = 2 * rows**2 if is_wide(objective.frame) else rows * (5 + columns * (0.9 + 0.02 * columns))
+    hessians = fits * (2000 + products + short**2 * (1 + 0.007 * short))
+    return min(int(objective.loss.patience * hessians / step), 60)
+
+
+def _is_brittle(objective: Objective, parameters: Floats) -> bool:
+    """Whether so few rows give curvature that each one counts, and BFGS would chase a moving target."""
+    return int(np.count_nonzero(objective.curvatures(parameters))) <= 1.7 * objective.free.size

@@ -1,126 +1,131 @@
-"""Inverse Hessians: in primal and dual form, and kept up to date by BFGS."""
+"""Inverse Hessians, in primal and dual form. Each is called with gradients, and one fit's may serve many."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
 from margincv.arrays import Flags, Floats
-from margincv.learners.linear.matrices import add_to_diagonals, is_wide, times, weighted_grams
+from margincv.learners.linear.factors import Factors, Roots, factorise
+from margincv.learners.linear.matrices import add_to_diagonals, is_wide, weighted_grams
 from margincv.learners.linear.objective import Objective
-from margincv.preprocessing.frame import blocks
+from margincv.preprocessing.frame import Frame, blocks
 
 # Keeps an unpenalised intercept solvable when every row's curvature underflows.
 _LEAST_CURVATURE = 1e-30
 
 
 @dataclass(frozen=True)
-class Primal:
-    inverses: Floats
+class Rows:
+    """Each fit's training rows Z, in coordinates in which its penalty is the identity matrix, and Z·Zᵀ."""
 
-    def __call__(self, gradient: Floats) -> Floats:
-        return times(self.inverses, gradient)
+    frame: Frame
+    fill: Floats
+    centre: Floats
+    scale: Floats
+    kernels: Floats
 
-    def take(self, fits: Flags) -> "Primal":
-        return self if len(self.inverses) == 1 else Primal(self.inverses[fits])
+    @classmethod
+    def of(cls, objective: Objective) -> "Rows":
+        frame, fill, counts = objective.frame, objective.fill, np.abs(objective.weights)
+        scale = objective.gain * objective.free / np.sqrt(objective.penalty)
+        if objective.loss.penalises_intercept:
+            centre = objective.intercept.copy()
+        else:
+            # A free intercept allows any centre, and the mean loses the fewest digits.
+            centre = frame.fill_in(counts @ frame.matrix, fill) / counts.sum(axis=1, keepdims=True)
+        centre[:, -1] = scale[:, -1] = 0
+        kernels = np.empty((*counts.shape, counts.shape[1]))
+        for fit, out in enumerate(kernels):
+            rows = frame.fill_in(frame.matrix, fill[fit]) - centre[fit]
+            rows *= scale[fit]
+            rows[counts[fit] == 0] = 0
+            np.matmul(rows, rows.T, out=out)
+        return cls(frame, fill, centre, scale, kernels)
+
+    def own(self, gradient: Floats) -> Floats:
+        return (gradient - self.centre * gradient[:, -1:]) * self.scale
+
+    def parameters(self, own: Floats) -> Floats:
+        parameters = own * self.scale
+        parameters[:, -1] = -np.vecdot(parameters, self.centre)
+        return parameters
+
+    def times(self, own: Floats) -> Floats:
+        return self.frame.spread(self.parameters(own), self.fill) @ self.frame.matrix.T
+
+    def sum(self, weights: Floats) -> Floats:
+        return self.own(self.frame.fill_in(weights @ self.frame.matrix, self.fill))
+
+    def take(self, fits: Flags) -> "Rows":
+        return Rows(self.frame, self.fill[fits], self.centre[fits], self.scale[fits], self.kernels[fits])
 
 
 @dataclass(frozen=True)
 class Dual:
-    """Woodbury's identity, in coordinates in which the penalty is the identity matrix."""
+    """Woodbury's identity with M = I + S·Z·Zᵀ·S, where S² holds the rows' curvatures.
 
-    rows: Floats
+    The intercept is eliminated through `lean`, M⁻¹·S·1, which leaves it the curvature `stiffness`.
+    """
+
+    rows: Rows
     roots: Floats
-    centre: Floats
-    scale: Floats
+    factors: Roots
+    lean: Floats
+    stiffness: Floats
 
     def __call__(self, gradient: Floats) -> Floats:
-        own = (gradient - self.centre * gradient[:, -1:]) * self.scale
-        own -= times(self.rows.mT, times(self.roots.mT, times(self.roots, times(self.rows, own))))
-        own *= self.scale
-        own[:, -1] -= np.vecdot(own, self.centre)
-        return own
+        own = self.rows.own(gradient)
+        duals = self.factors(self.roots * self.rows.times(own))
+        intercept = (gradient[:, -1] - np.vecdot(self.roots, duals)) / self.stiffness
+        duals += self.lean * intercept[:, None]
+        product = self.rows.parameters(own - self.rows.sum(self.roots * duals))
+        product[:, -1] += intercept
+        return product
 
     def take(self, fits: Flags) -> "Dual":
-        parts = (self.rows, self.roots, self.centre, self.scale)
-        return self if len(self.rows) == 1 else Dual(*(part[fits] for part in parts))
+        if len(self.roots) == 1:
+            return self
+        return Dual(
+            self.rows.take(fits), self.roots[fits], self.factors.take(fits), self.lean[fits], self.stiffness[fits]
+        )
 
 
-Inverse = Primal | Dual
+Inverse = Factors | Dual
 
 
-def invert_hessians(objective: Objective, parameters: Floats) -> Inverse:
-    return _dual(objective, parameters) if is_wide(objective.frame) else _primal(objective, parameters)
+def invert_hessians(objective: Objective, parameters: Floats, earlier: Inverse | None = None) -> Inverse:
+    """`earlier` is an inverse of the same objective, whose kernels still hold."""
+    if not is_wide(objective.frame):
+        return _primal(objective, parameters)
+    return _dual(objective, parameters, earlier.rows if isinstance(earlier, Dual) else Rows.of(objective))
 
 
-def _primal(objective: Objective, parameters: Floats) -> Primal:
+def _primal(objective: Objective, parameters: Floats) -> Factors:
     frame, intercept = objective.frame, objective.intercept
     rows, columns = frame.matrix.shape
-    hessians = np.zeros((len(parameters), columns, columns))
-    for block in blocks(rows, max(len(parameters), min(columns, 32))):
-        hessians += weighted_grams(frame.matrix[block], objective.curvatures(parameters, block))
-    hessians = frame.fill_in_products(hessians, objective.fill)
+    parts = (
+        weighted_grams(frame.matrix[block], objective.curvatures(parameters, block))
+        for block in blocks(rows, max(len(parameters), min(columns, 32)))
+    )
+    hessians = frame.fill_in_products(reduce(iadd, parts), objective.fill)
     if objective.loss.penalises_intercept:
-        hessians += objective.penalty * intercept[:, :, None] * intercept[:, None]
+        hessians += np.einsum("fi,fj->fij", objective.penalty * intercept, intercept)
     if not objective.free.all():
         hessians *= objective.free[:, :, None] * objective.free[:, None]
     add_to_diagonals(hessians, objective.stiffness)
     hessians[:, -1, -1] += _LEAST_CURVATURE
-    return Primal(np.asarray(np.linalg.inv(hessians)))
+    return factorise(hessians)
 
 
-def _dual(objective: Objective, parameters: Floats) -> Dual:
-    frame, curvatures = objective.frame, objective.curvatures(parameters)
-    rows = frame.fill_in(np.broadcast_to(frame.matrix, (len(parameters), *frame.matrix.shape)), objective.fill[:, None])
-    scale = objective.gain * objective.free / np.sqrt(objective.penalty)
-    if objective.loss.penalises_intercept:
-        centre = objective.intercept.copy()
-    else:
-        # About the curvature's own centre, the intercept is independent of the other parameters.
-        total = curvatures.sum(axis=1) + _LEAST_CURVATURE
-        centre, scale[:, -1] = times(rows.mT, curvatures) / total[:, None], total**-0.5
-    centre[:, -1] = 0
-    rows = rows - centre[:, None]
-    rows *= scale[:, None]
-    rows *= np.sqrt(curvatures)[..., None]
-    rows[..., -1] *= objective.loss.penalises_intercept
-    kernels = rows @ rows.mT
-    add_to_diagonals(kernels, 1.0)
-    return Dual(rows, _inverse_roots(kernels), centre, scale)
-
-
-def _inverse_roots(matrices: Floats) -> Floats:
-    """The inverse of each Cholesky factor. NumPy's `inv` would not use the fact that they are triangular."""
-    from scipy.linalg.lapack import dtrtri
-
-    return np.array([dtrtri(root.T, overwrite_c=True)[0].T for root in np.linalg.cholesky(matrices)])
-
-
-class Secant:
-    """An inverse Hessian, times `scale`, plus the BFGS corrections s·aᵀ + a·sᵀ that later steps have taught."""
-
-    def __init__(self, inverse: Inverse, scale: Floats, capacity: int) -> None:
-        self._inverse, self._scale, self.capacity, self.age = inverse, scale, capacity, 0
-        self._pairs = np.empty((len(scale), 2 * capacity, scale.shape[1]))
-
-    def __call__(self, gradient: Floats) -> Floats:
-        product = self._inverse(gradient) * self._scale
-        if self.age:
-            pairs = self._pairs[:, : 2 * self.age]
-            overlaps = (pairs @ gradient[..., None]).reshape(len(pairs), -1, 2)[..., ::-1]
-            product += (overlaps.reshape(len(pairs), 1, -1) @ pairs)[:, 0]
-        return product
-
-    def learn(self, move: Floats, change: Floats, old_product: Floats, gradient: Floats) -> Floats:
-        """Take in a move and the change of gradient that it brought; return the product with the new gradient."""
-        product = self(gradient)
-        predicted, bend = product - old_product, np.vecdot(move, change)[:, None]
-        bend[bend <= 0] = np.inf
-        partner = (move * (0.5 + 0.5 * np.vecdot(change, predicted)[:, None] / bend) - predicted) / bend
-        self._pairs[:, 2 * self.age], self._pairs[:, 2 * self.age + 1] = move, partner
-        self.age += 1
-        product += move * np.vecdot(partner, gradient)[:, None]
-        product += partner * np.vecdot(move, gradient)[:, None]
-        return product
-
-    def keep(self, fits: Flags) -> None:
-        self._inverse, self._scale, self._pairs = self._inverse.take(fits), self._scale[fits], self._pairs[fits]
+def _dual(objective: Objective, parameters: Floats, rows: Rows) -> Dual:
+    roots = np.sqrt(objective.curvatures(parameters))
+    matrices = rows.kernels * roots[:, None]
+    matrices *= roots[:, :, None]
+    add_to_diagonals(matrices, 1.0)
+    # However small they are: the identity subtracts near equals, and an explicit inverse is too rough for that.
+    factors = Roots.of(matrices)
+    lean = factors(roots)
+    penalty = objective.penalty if objective.loss.penalises_intercept else _LEAST_CURVATURE
+    return Dual(rows, roots, factors, lean, penalty + np.vecdot(roots, lean))

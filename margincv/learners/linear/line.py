@@ -22,7 +22,7 @@ class Line:
             margins = self._margins + share[:, None] * self._change
             bend = self._bend + np.vecdot(self._loss.curvature(margins) * self._weighted, self._change)
             slope = self._slope + share * self._bend - self._loss.pull(margins, self._weighted).sum(axis=1)
-            level = np.abs(slope) <= 0.01 * decrement
+            level = np.abs(slope) <= 0.1 * decrement
             if level.all():
                 break
             low, high = np.where(slope < 0, share, low), np.where(slope < 0, high, share)

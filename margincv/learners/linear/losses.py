@@ -14,6 +14,7 @@ class Loss:
 
     `pull` is minus the loss's slope, times the given weights, and overwrites the margins.
     A Hessian is used until the steps taken with it have cost `patience` times as much as a new one.
+    A step is cut short if the objective ends up rising at over `overshoot` times its first rate of fall.
     """
 
     pull: Callable[[Floats, Floats], Floats]
@@ -21,6 +22,7 @@ class Loss:
     penalty: float
     penalises_intercept: bool
     patience: float
+    overshoot: float
 
 
 def _logistic_pull(margins: Floats, weights: Floats) -> Floats:
@@ -41,8 +43,11 @@ def _hinge_pull(margins: Floats, weights: Floats) -> Floats:
     return np.multiply(margins, weights, out=margins)
 
 
-LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False, patience=3.5)
+def _hinge_curvature(margins: Floats) -> Floats:
+    return (margins < 1).astype(np.float64)
+
+
+# The logistic loss's slope levels off, so even a gentle rise may lie far past the lowest point.
+LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False, patience=3, overshoot=0.3)
 # Half the squared hinge, so the penalty is halved with it.
-SQUARED_HINGE = Loss(
-    _hinge_pull, lambda margins: (margins < 1).astype(np.float64), penalty=0.5, penalises_intercept=True, patience=1
-)
+SQUARED_HINGE = Loss(_hinge_pull, _hinge_curvature, penalty=0.5, penalises_intercept=True, patience=1.6, overshoot=2)

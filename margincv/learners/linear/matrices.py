@@ -6,7 +6,9 @@ from margincv.arrays import Floats, Indices
 from margincv.preprocessing.frame import Frame, blocks
 
 # Keeps collinear columns solvable when the penalty is lost in rounding.
-_JITTER = 1e-14
+JITTER = 1e-14
+# A Gram matrix of fewer products takes less time than a turn of a Python loop.
+_FEW_PRODUCTS = 100_000
 
 
 def is_wide(frame: Frame) -> bool:
@@ -16,7 +18,7 @@ def is_wide(frame: Frame) -> bool:
 
 def add_to_diagonals(matrices: Floats, penalty: Floats | float) -> None:
     diagonals = np.einsum("...ii->...i", matrices)
-    diagonals *= 1 + _JITTER
+    diagonals *= 1 + JITTER
     diagonals += penalty
 
 
@@ -35,18 +37,12 @@ def weighted_grams(rows: Floats, weights: Floats) -> Floats:
     if columns <= min(fits, 24):
         by_column = np.ascontiguousarray(rows.T)
         return (weights @ (by_column[:, None] * by_column).reshape(-1, len(rows)).T).reshape(fits, columns, columns)
-    return np.array([_weighted_gram(rows, own) for own in weights])
-
-
-def _weighted_gram(rows: Floats, weights: Floats) -> Floats:
-    if 3 * np.count_nonzero(weights) < 2 * len(weights):
-        counted = np.flatnonzero(weights)
-        rows, weights = rows.take(counted, axis=0), weights[counted]
-    scaled = rows * np.sqrt(weights)[:, None]
-    return scaled.T @ scaled
-
-
-def times(matrices: Floats, vectors: Floats) -> Floats:
-    """Each fit's matrix times its vector. A stack of one serves every fit."""
-    product: Floats = vectors @ matrices[0].T if len(matrices) == 1 else (matrices @ vectors[..., None])[..., 0]
-    return product
+    if rows.size * columns <= _FEW_PRODUCTS:
+        return (rows.T * weights[:, None]) @ rows
+    grams = np.empty((fits, columns, columns))
+    for roots, out in zip(np.sqrt(weights), grams, strict=True):
+        (counted,) = roots.nonzero()
+        scaled = rows.take(counted, axis=0)
+        scaled *= roots[counted, None]
+        np.matmul(scaled.T, scaled, out=out)
+    return grams

@@ -13,6 +13,9 @@ from margincv.learners.linear.batch import Batch
 from margincv.preprocessing.frame import Frame, blocks
 from margincv.scores import FitFacts
 
+# By convergence. Shared, because leave-one-out would make thousands.
+PLAIN_FACTS = {converged: FitFacts(converged) for converged in (False, True)}
+
 
 class Form(NamedTuple):
     """For each fit, the coefficients of a frame's columns, and of their squares if they have any."""

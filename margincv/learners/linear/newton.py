@@ -1,14 +1,18 @@
-"""Logistic regression and the squared-hinge SVM. Every fit starts from the anchor's, and borrows its Hessian."""
+"""Logistic regression and the squared-hinge SVM: where each batch's descent starts, mostly from the anchor's fit."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from margincv.arrays import Floats, Indices
+from margincv.arrays import Flags, Floats, Indices
 from margincv.learners.base import Models
 from margincv.learners.linear.batch import Batch, Table
-from margincv.learners.linear.descent import Descent
+from margincv.learners.linear.descent import Descent, Minimum
+from margincv.learners.linear.head_start import head_start
+from margincv.learners.linear.hessians import Inverse
 from margincv.learners.linear.losses import SQUARED_HINGE, Loss
 from margincv.learners.linear.matrices import is_wide
-from margincv.learners.linear.models import CosineModels
+from margincv.learners.linear.models import PLAIN_FACTS, CosineModels
 from margincv.learners.linear.objective import Objective
 from margincv.scores import FitFacts
 
@@ -17,42 +21,72 @@ ACTIVE_MARGIN = 1.01
 
 # A prime, so that it is unlikely to keep step with a pattern in the rows.
 _STRIDE = 17
-_FACTS = {converged: FitFacts(converged) for converged in (False, True)}
+# So small a batch takes a step in little more time than the anchor alone would.
+_FEW_FITS, _FEW_PRODUCTS = 40, 3e6
+
+
+class _Anchor(NamedTuple):
+    objective: Objective
+    parameters: Floats
+    converged: bool
+    inverse: Inverse
+    rows: int
 
 
 class NewtonSolver:
     def __init__(self, table: Table, loss: Loss, C: float) -> None:
-        self._loss, self._C = loss, C
-        batch = Batch(table, [table.anchor])
-        objective = Objective.of(batch, loss, C)
-        with _quietly():
-            descent = _first_descent(objective)
-            self._start, converged = descent.run()
-            self._inverse = descent.inverse
-        self._rows, self._coefficients = batch.sets.sizes[0], objective.coefficients(self._start)[0]
-        self._facts = FitFacts(bool(converged[0]), active_rows=_active_rows(objective, self._start))
+        self._table, self._loss, self._C = table, loss, C
+        # Threads would each find it, so unless some batch may do without it, it is found now.
+        self._anchor = None if self._starts_cold(1) else self._find_anchor()
 
     def __call__(self, batch: Batch) -> Models:
         objective, sets = Objective.of(batch, self._loss, self._C), batch.sets
         others = np.array([split is not batch.table.anchor for split in sets.splits])
-        coefficients, facts = np.tile(self._coefficients, (len(sets), 1)), [self._facts] * len(sets)
-        if others.any():
-            objective = objective if others.all() else objective.take(others)
-            with _quietly():
-                parameters, converged = self._descent(objective, sets.sizes[others]).run()
-            coefficients[others] = objective.coefficients(parameters)
-            for fit, done in zip(np.flatnonzero(others).tolist(), converged.tolist(), strict=True):
-                facts[fit] = _FACTS[done]
-        return CosineModels(batch, coefficients, facts)
+        with _quietly():
+            if self._starts_cold(len(sets)):
+                parameters, converged = Descent(objective, np.zeros(objective.free.shape)).run()
+            else:
+                parameters, converged = self._from_anchor(objective, others, sets.sizes)
+        facts = [PLAIN_FACTS[done] for done in converged.tolist()]
+        for fit in np.flatnonzero(~others).tolist():
+            facts[fit] = FitFacts(facts[fit].converged, active_rows=_active_rows(objective, parameters, fit))
+        return CosineModels(batch, objective.coefficients(parameters), facts)
 
-    def _descent(self, objective: Objective, sizes: Indices) -> Descent:
-        if not self._facts.converged:
-            return Descent(objective, np.zeros(self._start.shape))
-        if not is_wide(objective.frame):
-            return Descent(objective, self._start, (self._inverse, self._rows / sizes))
-        # Each row of a wide table has a direction to itself, in which the hinge's curvature dwarfs the penalty's.
-        borrowed = None if self._loss is SQUARED_HINGE else (self._inverse, np.ones(len(sizes)))
-        return Descent(objective, self._start, borrowed)
+    def _starts_cold(self, fits: int) -> bool:
+        """Whether these fits are quicker from zero than from the anchor."""
+        frame = self._table.frame
+        # On a wide table nearly every row lies just inside the hinge's margin, and any change tips it out.
+        if is_wide(frame) and self._loss is SQUARED_HINGE:
+            return True
+        return fits <= _FEW_FITS and fits * frame.matrix.size * (10 + frame.width) <= _FEW_PRODUCTS
+
+    def _find_anchor(self) -> _Anchor:
+        batch = Batch(self._table, [self._table.anchor])
+        objective = Objective.of(batch, self._loss, self._C)
+        with _quietly():
+            descent = _first_descent(objective)
+            parameters, converged = descent.run()
+            return _Anchor(objective, parameters, bool(converged[0]), descent.inverse, batch.sets.sizes[0])
+
+    def _from_anchor(self, objective: Objective, others: Flags, sizes: Indices) -> Minimum:
+        anchor = self._anchor = self._anchor or self._find_anchor()
+        found = Minimum(anchor.parameters.repeat(len(others), axis=0), np.full(len(others), anchor.converged))
+        if others.any():
+            rest = objective if others.all() else objective.take(others)
+            found.parameters[others], found.converged[others] = _next_descent(rest, anchor, sizes[others]).run()
+        return found
+
+
+def _next_descent(objective: Objective, anchor: _Anchor, sizes: Indices) -> Descent:
+    if not anchor.converged:
+        return Descent(objective, np.zeros(objective.free.shape))
+    if objective.loss is SQUARED_HINGE:
+        start = head_start(anchor.objective, anchor.parameters, objective.weights)
+        if start is not None:
+            return Descent(objective, start)
+    # Each row of a wide table has a direction to itself, so fewer rows do not flatten the objective.
+    factors = np.ones(len(sizes)) if is_wide(objective.frame) else anchor.rows / sizes
+    return Descent(objective, anchor.parameters, (anchor.inverse, factors))
 
 
 def _first_descent(objective: Objective) -> Descent:
@@ -70,7 +104,8 @@ def _quietly() -> np.errstate:
     return np.errstate(over="ignore", divide="ignore", invalid="ignore")
 
 
-def _active_rows(objective: Objective, parameters: Floats) -> int | None:
+def _active_rows(objective: Objective, parameters: Floats, fit: int) -> int | None:
     if objective.loss is not SQUARED_HINGE:
         return None
-    return int(np.vecdot(np.abs(objective.weights), objective.margins(parameters) <= ACTIVE_MARGIN)[0])
+    alone = objective.take(slice(fit, fit + 1))
+    return int(np.vecdot(np.abs(alone.weights), alone.margins(parameters[fit, None]) <= ACTIVE_MARGIN)[0])

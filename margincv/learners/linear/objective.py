@@ -13,8 +13,6 @@ from margincv.learners.linear.batch import Batch
 from margincv.learners.linear.losses import Loss
 from margincv.preprocessing.frame import Frame, blocks
 
-_BY_FIT = ("weights", "fill", "free", "gain", "intercept", "stiffness")
-
 
 @dataclass(frozen=True)
 class Objective:
@@ -48,8 +46,9 @@ class Objective:
         weights = batch.sets.weights * batch.table.y
         return cls(batch.frame, batch.table.y, loss, penalty, weights, batch.fill, free, gain, intercept, stiffness)
 
-    def take(self, fits: Flags) -> "Objective":
-        return replace(self, **{name: getattr(self, name)[fits] for name in _BY_FIT})
+    def take(self, fits: Flags | slice) -> "Objective":
+        by_fit = (self.weights, self.fill, self.free, self.gain, self.intercept, self.stiffness)
+        return Objective(self.frame, self.y, self.loss, self.penalty, *(array[fits] for array in by_fit))
 
     def thinned(self, stride: int) -> "Objective":
         """Much the same objectives, from one row in `stride`."""

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from margincv.arrays import Floats
+from margincv.arrays import Flags, Floats
 from margincv.learners.base import Models
 from margincv.learners.linear.batch import LEAST_REMAINDER, Batch, Table
-from margincv.learners.linear.matrices import add_to_diagonals, gram, is_wide
-from margincv.learners.linear.models import CosineModels
-from margincv.scores import FitFacts
+from margincv.learners.linear.factors import Roots, solve
+from margincv.learners.linear.matrices import JITTER, add_to_diagonals, gram, is_wide
+from margincv.learners.linear.models import PLAIN_FACTS, CosineModels
+
+# Rounding may move the coefficients by this share of their norm. Past that, the fit is reported as not converged.
+_TOLERANCE = 2e-5
 
 
 class RidgeSolver:
@@ -17,12 +20,14 @@ class RidgeSolver:
 
     def __call__(self, batch: Batch) -> Models:
         if self._total is None:
-            coefficients, facts = zip(*(self._dual(batch, fit) for fit in range(len(batch.sets))), strict=True)
-            return CosineModels(batch, np.array(coefficients), facts)
-        grams = _training_grams(batch, self._total)
-        return CosineModels(batch, self._primal(batch, grams), [FitFacts()] * len(grams))
+            fits = [self._dual(batch, fit) for fit in range(len(batch.sets))]
+            coefficients, sound = np.array([fit for fit, _ in fits]), np.array([sound for _, sound in fits])
+        else:
+            coefficients, sound = self._primal(batch, _training_grams(batch, self._total))
+        sound |= batch.uninformed()
+        return CosineModels(batch, coefficients, [PLAIN_FACTS[flag] for flag in sound.tolist()])
 
-    def _primal(self, batch: Batch, grams: Floats) -> Floats:
+    def _primal(self, batch: Batch, grams: Floats) -> tuple[Floats, Flags]:
         """Scaling a column is the same as changing its penalty, so the Gram matrices stay unscaled."""
         system, constant = batch.frame.fill_in_products(grams, batch.fill), batch.moments.variance == 0
         gain, targets = np.where(constant, 1, batch.scaling.gain), batch.label_sums.copy()
@@ -32,12 +37,15 @@ class RidgeSolver:
         penalty = np.zeros(targets.shape)
         penalty[:, :-1] = self._alpha / np.square(gain)
         add_to_diagonals(system, penalty)
-        solution: Floats = np.asarray(np.linalg.solve(system, targets[..., None]))[..., 0]
-        solution[:, -1] += np.vecdot(solution[:, :-1], batch.scaling.centre - batch.frame.origin)
-        solution[:, :-1] /= gain
-        return solution
+        solution, centre = solve(system, targets), batch.scaling.centre - batch.frame.origin
+        coefficients, jitter = _preprocessed(solution, centre, gain), JITTER * system.diagonal(axis1=1, axis2=2)
+        if (jitter[:, :-1] <= _TOLERANCE * penalty[:, :-1]).all():
+            return coefficients, np.ones(len(system), dtype=np.bool_)
+        # The jitter is of the size of the rounding, so as much again shows what that can do.
+        doubt = _preprocessed(solve(system, jitter * solution), centre, gain)
+        return coefficients, np.vecdot(doubt, doubt) <= _TOLERANCE**2 * np.vecdot(coefficients, coefficients)
 
-    def _dual(self, batch: Batch, fit: int) -> tuple[Floats, FitFacts]:
+    def _dual(self, batch: Batch, fit: int) -> tuple[Floats, bool]:
         frame, rows = batch.frame, batch.sets.splits[fit].training_rows(batch.sets.n)
         mean, gain, y = batch.moments.mean[fit], batch.scaling.gain[fit], batch.table.y[rows]
         centred = frame.fill_in(frame.matrix[rows], batch.fill[fit])[:, :-1]
@@ -45,12 +53,21 @@ class RidgeSolver:
         centred *= gain
         kernel = centred @ centred.T
         add_to_diagonals(kernel, self._alpha)
-        duals = np.linalg.solve(kernel, y - y.mean())
-        weights = duals @ centred
-        intercept = y.mean() - weights @ ((mean - (batch.scaling.centre[fit] - frame.origin)) * gain)
-        # One vast unscaled value can round the other columns out of the kernel.
-        residual = y - y.mean() - centred @ weights - self._alpha * duals
-        return np.append(weights, intercept), FitFacts(converged=bool(np.abs(residual).max() < 1e-4))
+        factor, targets = Roots.of(kernel[None]), y - y.mean()
+        duals = factor(targets[None])[0]
+        weights, offset = duals @ centred, (mean - (batch.scaling.centre[fit] - frame.origin)) * gain
+        coefficients = np.append(weights, y.mean() - weights @ offset)
+        # One vast unscaled value can round the other columns out of the kernel; a second solve shows by how much.
+        residual = targets - centred @ weights - self._alpha * duals
+        correction = factor(residual[None])[0] @ centred
+        doubt = np.hypot(np.linalg.norm(correction), correction @ offset)
+        return coefficients, bool(np.abs(residual).max() < 1e-4 and doubt <= _TOLERANCE * np.linalg.norm(coefficients))
+
+
+def _preprocessed(solution: Floats, centre: Floats, gain: Floats) -> Floats:
+    """w and b, from the coefficients of the unscaled columns."""
+    slopes = solution[:, :-1]
+    return np.concatenate([slopes / gain, solution[:, -1:] + np.vecdot(slopes, centre)[:, None]], axis=1)
 
 
 def _training_grams(batch: Batch, total: Floats) -> Floats:
