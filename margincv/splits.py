@@ -52,6 +52,11 @@ class TrainingSets:
         """Whether no set leaves out more than one row."""
         return self.complements and bool(self.test_sizes.max() <= 1)
 
+    @cached_property
+    def partition(self) -> bool:
+        """Whether every row is left out just once, so that the test rows add up to the table."""
+        return self.complements and len(self.test_rows) == self.n and bool(np.bincount(self.test_rows).max() == 1)
+
     @property
     def thin(self) -> bool:
         """Whether each set leaves out so few rows that visiting those beats visiting all."""

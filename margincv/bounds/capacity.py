@@ -40,8 +40,8 @@ def declared_class(run: Run) -> FunctionClass:
 
 def fixed_class(run: Run, fits: Sequence[FitFacts]) -> FixedClass:
     """The class of the given fits. It has a growth function or a cover, or both."""
-    # The theorems read the final fit, the last two, or all.
-    key = (fixed_class, len(fits))
+    # The theorems read the final fit, the last two, or all. The class of halfspaces holds any fit.
+    key = (fixed_class, 0 if isinstance(declared_class(run), Linear) else len(fits))
     known: FixedClass = run.shared.get(key) or run.shared.setdefault(key, _work_out(run, fits))
     return known
 

@@ -45,6 +45,12 @@ class Features:
         coded = [part for c in self.categories.values() for part in (c.codes, list(c.categories))]
         return fingerprint(self.names, self.numbers, *coded)
 
+    @cached_property
+    def ordinary(self) -> bool:
+        """True only if no number is missing or past the limit. One quick pass, which spares most tables three."""
+        flat = self.numbers.ravel("K")
+        return bool(np.einsum("i,i", flat, flat) <= MAX_MAGNITUDE**2)
+
     def given_rows(self, rows: Indices | slice) -> pd.DataFrame | NDArray[Any]:
         return self.given.iloc[rows] if isinstance(self.given, pd.DataFrame) else self.given[rows]
 
@@ -71,7 +77,8 @@ def as_features(X: object) -> Features:
             features = Features(given, names, np.ascontiguousarray(given, dtype=np.float64))
         else:
             features = _from_frame(given, pd.DataFrame(given, columns=names))
-    _check_finite(features)
+    if not features.ordinary:
+        _check_finite(features)
     return features
 
 

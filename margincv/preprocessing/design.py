@@ -55,8 +55,10 @@ class Design:
     @cached_property
     def imputed(self) -> Flags:
         """Which numeric columns have a missing value."""
-        missing = np.isnan(self.data.features.numbers)
-        return np.asarray(missing.any(axis=0)) if missing.any() else np.zeros(self.numeric, dtype=np.bool_)
+        features = self.data.features
+        if features.ordinary:
+            return np.zeros(self.numeric, dtype=np.bool_)
+        return np.isnan(np.ones(len(features)) @ features.numbers)
 
     @cached_property
     def learned(self) -> Flags:

@@ -11,7 +11,7 @@ from margincv.arrays import Flags, Floats, Indices
 
 # Work goes through the rows in blocks of about this many cells, so that temporaries stay in the cache.
 _BLOCK_CELLS = 2**16
-_SAMPLE_ROWS = 64
+_SAMPLE_ROWS = 32
 # A mean this many deviations from the origin costs six digits of the variance.
 _FAR = 1e3
 # A column with less counts as constant, so that the square of any standardised value is finite.
@@ -29,6 +29,9 @@ class Sums:
 
     plain: Floats
     squares: Floats
+
+    def total(self, axis: int, keepdims: bool = False) -> "Sums":
+        return Sums(self.plain.sum(axis, keepdims=keepdims), self.squares.sum(axis, keepdims=keepdims))
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,7 @@ class Frame:
 
 def choose_origin(numbers: Floats) -> Floats:
     """A middling value for columns that lie far from 0. No single row can move it much, unlike a mean."""
-    low, median, high = _quantiles(numbers[:: max(1, len(numbers) // _SAMPLE_ROWS)], 0.1, 0.5, 0.9)
+    low, median, high = _quantiles(numbers[:: 1 + len(numbers) // _SAMPLE_ROWS], 0.1, 0.5, 0.9)
     return np.where(np.abs(median) > 3 * (high - low), median, 0)
 
 

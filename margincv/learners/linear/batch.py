@@ -33,10 +33,11 @@ class Table:
 
     def class_sums(self, sets: TrainingSets) -> Sums:
         """The totals less each set's test rows, where that is quicker than a product with the sets' weights."""
-        few = sets.complements and 6 * len(sets.test_rows) <= len(sets) * sets.n
+        few = sets.complements and 3 * len(sets.test_rows) <= len(sets) * sets.n
         if not (few and (sets.singles or self.frame.matrix.size > _WORTH_A_LOOP)):
             return self.frame.sums(sets.weights, self.classes)
-        totals, left_out = self.totals, self._test_sums(sets)
+        left_out = self._test_sums(sets)
+        totals = left_out.total(axis=1, keepdims=True) if sets.partition else self.totals
         sums = Sums(totals.plain - left_out.plain, totals.squares - left_out.squares)
         spoilt = (sums.squares < LEAST_REMAINDER * totals.squares)[..., : self.frame.numeric].any(axis=(0, 2))
         if spoilt.any():
@@ -64,7 +65,7 @@ class Batch:
     def __init__(self, table: Table, splits: Sequence[Split]) -> None:
         self.table, self.frame, self.sets = table, table.frame, TrainingSets(splits, len(table.y))
         self.by_class = table.class_sums(self.sets)
-        self.sums = Sums(self.by_class.plain.sum(axis=0), self.by_class.squares.sum(axis=0))
+        self.sums = self.by_class.total(axis=0)
         self.moments = self.frame.moments(self.sums)
         self.scaling = table.design.scaling_from(self.frame, self.moments)
         self.fill = self.moments.mean[:, self.frame.imputed]
@@ -92,7 +93,7 @@ class SharingTrainer(Trainer):
     A solver that `subtracts` finds a fit from the table's totals and the rows left out, and never reads the others.
     """
 
-    seconds_worth_threads = 0.04
+    seconds_worth_threads = 0.03
 
     def __init__(self, design: Design, prepare: Callable[[Table], Solver], *, subtracts: bool = False) -> None:
         self._table, self._prepare = Table(design, design.frame), prepare

@@ -8,6 +8,7 @@ from margincv import progress
 from margincv.arrays import Flags, Floats
 from margincv.learners.linear.hessians import Inverse, invert_hessians
 from margincv.learners.linear.line import Line
+from margincv.learners.linear.losses import SQUARED_HINGE
 from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.objective import Objective
 from margincv.learners.linear.secant import Secant
@@ -66,8 +67,8 @@ class Descent:
         inverse, factors = borrowed or (invert_hessians(objective, self._parameters, self._own), None)
         self._own, self._exact = (None, False) if borrowed else (inverse, True)
         scale = objective.free if factors is None else objective.free * factors[:, None]
-        patience = _patience(objective)
-        if patience and not borrowed and _is_brittle(objective, self._parameters):
+        patience = _patience(objective, first=bool(borrowed))
+        if patience and not borrowed and objective.loss is SQUARED_HINGE and _is_brittle(objective, self._parameters):
             patience = 0
         self._secant = Secant(inverse, scale, patience)
         self._step = -self._secant(self._gradient)
@@ -118,14 +119,17 @@ class Descent:
         return Line(self._objective.take(fits), self._parameters[fits], self._step[fits])
 
 
-def _patience(objective: Objective) -> int:
+def _patience(objective: Objective, *, first: bool) -> int:
     """How many BFGS steps to try before new Hessians. The costs are nanoseconds, but only their ratio matters."""
     fits, (rows, columns) = len(objective.weights), objective.frame.matrix.shape
     step = 60_000 + rows * 0.5 * columns + fits * (rows * (2.5 + 0.15 * columns) + 30 * columns)
     short = min(rows, columns)
-    products = 2 * rows**2 if is_wide(objective.frame) else rows * (5 + columns * (0.9 + 0.02 * columns))
+    products = rows * (5 + columns * (0.9 + 0.02 * short))
+    # The dual form makes its products for the `first` Hessian, and keeps them.
+    if is_wide(objective.frame) and not first:
+        products = 2 * rows**2
     hessians = fits * (2000 + products + short**2 * (1 + 0.007 * short))
-    return min(int(objective.loss.patience * hessians / step), 60)
+    return min(int(objective.loss.patience * hessians / step), 20)
 
 
 def _is_brittle(objective: Objective, parameters: Floats) -> bool:

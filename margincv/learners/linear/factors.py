@@ -58,7 +58,8 @@ def solve(matrices: Floats, vectors: Floats) -> Floats:
     """For use once."""
     if matrices.shape[1] <= _SMALL:
         return np.asarray(np.linalg.solve(matrices, vectors[..., None]))[..., 0]
-    return Roots.of(matrices)(vectors)
+    # One factor at a time stays in the cache.
+    return np.concatenate([Roots([_root(matrix)])(vectors[fit, None]) for fit, matrix in enumerate(matrices)])
 
 
 def _root(matrix: Floats) -> Floats:

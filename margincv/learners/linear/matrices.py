@@ -22,13 +22,14 @@ def add_to_diagonals(matrices: Floats, penalty: Floats | float) -> None:
     diagonals += penalty
 
 
-def gram(matrix: Floats, rows: Indices) -> Floats:
-    """Σ x·xᵀ over the given rows."""
-    total = np.zeros((matrix.shape[1],) * 2)
+def gram(matrix: Floats, rows: Indices, out: Floats) -> None:
+    """Σ x·xᵀ over the given rows. With none, `out` is left as it is."""
     for block in blocks(len(rows), min(matrix.shape[1], 32)):
         chosen = matrix.take(rows[block], axis=0)
-        total += chosen.T @ chosen
-    return total
+        if block.start:
+            out += chosen.T @ chosen
+        else:
+            np.matmul(chosen.T, chosen, out=out)
 
 
 def weighted_grams(rows: Floats, weights: Floats) -> Floats:

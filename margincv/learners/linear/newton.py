@@ -1,5 +1,6 @@
 """Logistic regression and the squared-hinge SVM: where each batch's descent starts, mostly from the anchor's fit."""
 
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +37,8 @@ class _Anchor(NamedTuple):
 class NewtonSolver:
     def __init__(self, table: Table, loss: Loss, C: float) -> None:
         self._table, self._loss, self._C = table, loss, C
-        # Threads would each find it, so unless some batch may do without it, it is found now.
-        self._anchor = None if self._starts_cold(1) else self._find_anchor()
+        self._anchor: _Anchor | None = None
+        self._lock = Lock()
 
     def __call__(self, batch: Batch) -> Models:
         objective, sets = Objective.of(batch, self._loss, self._C), batch.sets
@@ -69,7 +70,8 @@ class NewtonSolver:
             return _Anchor(objective, parameters, bool(converged[0]), descent.inverse, batch.sets.sizes[0])
 
     def _from_anchor(self, objective: Objective, others: Flags, sizes: Indices) -> Minimum:
-        anchor = self._anchor = self._anchor or self._find_anchor()
+        with self._lock:
+            anchor = self._anchor = self._anchor or self._find_anchor()
         found = Minimum(anchor.parameters.repeat(len(others), axis=0), np.full(len(others), anchor.converged))
         if others.any():
             rest = objective if others.all() else objective.take(others)

@@ -8,6 +8,7 @@ from margincv.learners.linear.batch import LEAST_REMAINDER, Batch, Table
 from margincv.learners.linear.factors import Roots, solve
 from margincv.learners.linear.matrices import JITTER, add_to_diagonals, gram, is_wide
 from margincv.learners.linear.models import PLAIN_FACTS, CosineModels
+from margincv.splits import TrainingSets
 
 # Rounding may move the coefficients by this share of their norm. Past that, the fit is reported as not converged.
 _TOLERANCE = 2e-5
@@ -15,17 +16,35 @@ _TOLERANCE = 2e-5
 
 class RidgeSolver:
     def __init__(self, table: Table, alpha: float) -> None:
-        self._alpha, matrix = alpha, table.frame.matrix
-        self._total = None if is_wide(table.frame) else matrix.T @ matrix
+        self._alpha, self._matrix = alpha, table.frame.matrix
+        self._total: Floats | None = None
 
     def __call__(self, batch: Batch) -> Models:
-        if self._total is None:
+        if is_wide(batch.frame):
             fits = [self._dual(batch, fit) for fit in range(len(batch.sets))]
             coefficients, sound = np.array([fit for fit, _ in fits]), np.array([sound for _, sound in fits])
         else:
-            coefficients, sound = self._primal(batch, _training_grams(batch, self._total))
+            coefficients, sound = self._primal(batch, self._training_grams(batch))
         sound |= batch.uninformed()
         return CosineModels(batch, coefficients, [PLAIN_FACTS[flag] for flag in sound.tolist()])
+
+    def _training_grams(self, batch: Batch) -> Floats:
+        """The table's Gram matrix less each set's test rows, unless too little of it would be left."""
+        sets, matrix = batch.sets, self._matrix
+        grams = _test_grams(matrix, sets)
+        total = grams.sum(axis=0) if sets.partition else self._table_gram()
+        np.subtract(total, grams, out=grams)
+        lost = (batch.sums.squares < LEAST_REMAINDER * total.diagonal())[:, : batch.frame.width]
+        spoilt = np.asarray((lost & (batch.moments.variance > 0)).any(axis=1))
+        for split, direct, out in zip(sets.splits, spoilt.tolist(), grams, strict=True):
+            if direct or split.train is not None:
+                gram(matrix, split.training_rows(sets.n), out)
+        return grams
+
+    def _table_gram(self) -> Floats:
+        if self._total is None:
+            self._total = self._matrix.T @ self._matrix
+        return self._total
 
     def _primal(self, batch: Batch, grams: Floats) -> tuple[Floats, Flags]:
         """Scaling a column is the same as changing its penalty, so the Gram matrices stay unscaled."""
@@ -70,21 +89,13 @@ def _preprocessed(solution: Floats, centre: Floats, gain: Floats) -> Floats:
     return np.concatenate([slopes / gain, solution[:, -1:] + np.vecdot(slopes, centre)[:, None]], axis=1)
 
 
-def _training_grams(batch: Batch, total: Floats) -> Floats:
-    """The table's Gram matrix less each set's test rows, unless too little of it would be left."""
-    sets, matrix = batch.sets, batch.frame.matrix
-    lost = (batch.sums.squares < LEAST_REMAINDER * total.diagonal())[:, : batch.frame.width]
-    spoilt = np.asarray((lost & (batch.moments.variance > 0)).any(axis=1))
-    if sets.singles and not spoilt.any():
-        rows = np.zeros((len(sets), len(total)))
+def _test_grams(matrix: Floats, sets: TrainingSets) -> Floats:
+    if sets.singles:
+        rows = np.zeros((len(sets), matrix.shape[1]))
         rows[sets.test_fits] = matrix[sets.test_rows]
-        grams: Floats = rows[:, :, None] * rows[:, None]
-        return np.subtract(total, grams, out=grams)
-    return np.array(
-        [
-            gram(matrix, split.training_rows(sets.n))
-            if direct or split.train is not None
-            else total - gram(matrix, split.test)
-            for split, direct in zip(sets.splits, spoilt.tolist(), strict=True)
-        ]
-    )
+        return rows[:, :, None] * rows[:, None]
+    grams = np.zeros((len(sets), matrix.shape[1], matrix.shape[1]))
+    for split, out in zip(sets.splits, grams, strict=True):
+        if split.train is None:
+            gram(matrix, split.test, out)
+    return grams
