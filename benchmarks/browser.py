@@ -8,33 +8,22 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-import numpy as np
 from playwright.sync_api import sync_playwright
-from streamlit.testing.v1 import AppTest
 
+from margincv.data.bundled import BUNDLED, load_bundled
 from margincv.paths import APP_ROOT
 from tests.browser.driver import dashboard, free_port, launch, new_page, serving, slider
 
-# It draws ten-bar charts or, to show what the drawing alone costs, a page's own figures ready made.
+# It has both kinds of control, since a list takes the browser longer to close than a slider takes to move.
 BARE_PAGE = """
-from pathlib import Path
-
 import plotly.graph_objects as go
 import streamlit as st
 
-@st.cache_resource
-def ready_made(name):
-    from plotly.io import from_json
-    return [from_json(spec) for spec in (Path(__file__).parent / name).read_text().splitlines()]
-
+choice = st.sidebar.selectbox("Data", ["First", "Second", "Third"])
 m = st.sidebar.select_slider("Folds (m)", range(2, 21), 10)
-if "figures" in st.query_params:
-    figures = [figure.update_layout(meta=m) for figure in ready_made(st.query_params["figures"])]
-else:
-    count = int(st.query_params["charts"])
-    figures = [go.Figure(go.Bar(y=[(m * row + k) % 7 for row in range(10)])) for k in range(count)]
-for k, figure in enumerate(figures):
-    st.plotly_chart(figure, key=f"chart{k}")
+for k in range(int(st.query_params["charts"])):
+    bars = go.Bar(y=[(m * row + k) % 7 + ord(choice[0]) for row in range(10)])
+    st.plotly_chart(go.Figure(bars), key=f"chart{k}")
 """
 
 # From the visitor's key to the page's last change, once the page has been finished and still for a while.
@@ -53,7 +42,10 @@ STOPWATCH = """() => {
     };
 }"""
 
-OTHER_DATA = ("Sonar", "Breast", "Ionosphere", "House")
+OTHER_SETS = [name for name in BUNDLED if name != "breast_cancer" and len(load_bundled(name)) <= 2000]
+LINEAR = ("Ridge", "Linear SVM", "Naive")
+STEPS = 4
+BACK = "returning to an m seen before"
 
 
 def timed(page, target, key):
@@ -110,70 +102,79 @@ def first_chart(browser, server, query=""):
     return 1000 * elapsed, charts
 
 
-def own_figures(name, data):
-    app = AppTest.from_string(f"from dashboard.frame import show_page; show_page({name!r})", default_timeout=120)
-    app.query_params["data"] = data
-    return [chart.proto.spec for chart in app.run().get("plotly_chart")]
+class Floors:
+    """The bare page's median times. They are taken again for each visit, as the machine's speed drifts."""
+
+    def __init__(self, browser, address):
+        self.browser, self.address, self.known = browser, address, {}
+
+    def time(self, charts, control):
+        if (charts, control) not in self.known:
+            page = open_page(self.browser, f"{self.address}/?charts={charts}")
+            if control == "slider":
+                times = slide(page, "Folds (m)", 7)
+            else:
+                times = [pick(page, "Data", option) for option in ("Second", "Third", "First", "Second", "Third")]
+            self.known[charts, control] = median(times)
+            page.context.close()
+        return self.known[charts, control]
 
 
-def floors(browser, bare, folder, name, data):
-    """The bare page's time with as many charts as this page, and with its very figures."""
-    figures, times = own_figures(name, data), []
-    (folder / f"{name}-{data}").write_text("\n".join(figures))
-    for query in (f"charts={len(figures)}", f"figures={name}-{data}"):
-        page = open_page(browser, f"{bare}/?{query}")
-        times.append(median(slide(page, "Folds (m)", 7)))
-        page.context.close()
-    return np.array(times)
+def moving_folds(page):
+    for action, key in (("changing m", "ArrowLeft"), (BACK, "ArrowRight")):
+        for _ in range(STEPS):
+            yield action, "slider", slide(page, "Folds (m)", 1, key)[0]
 
 
-def compare_page(page, steps):
-    times = {"changing m": slide(page, "Folds (m)", steps)}
-    times["returning to an m seen before"] = slide(page, "Folds (m)", steps, "ArrowRight")
-    times["changing a linear learner"] = [pick(page, "Learner", option) for option in ("Ridge", "Linear SVM", "Naive")]
+def moving_margins(page):
     page.get_by_text("Margin and risk").click()
     page.wait_for_timeout(1500)
     for label in ("Margin (γ)", "Tolerance (η)", "Risk (δ)"):
-        times[f"moving {label[-2]}"] = slide(page, label, steps)
-    return times
+        for _ in range(STEPS):
+            yield "moving γ, η or δ", "slider", slide(page, label, 1)[0]
 
 
-def changing_folds(page, steps):
-    return {"changing m": slide(page, "Folds (m)", steps)}
+def changing_learner(page):
+    for option in LINEAR:
+        yield "changing a linear learner", "list", pick(page, "Learner", option)
 
 
-def changing_data(page, steps):
-    return {"changing the data set": [pick(page, "Data", title) for title in OTHER_DATA[:steps]]}
+def changing_data(page):
+    for name in OTHER_SETS:
+        yield "changing the data set", "list", pick(page, "Data", BUNDLED[name].title)
 
 
 VISITS = [
-    *(("compare", data, compare_page) for data in ("sonar", "breast_cancer", "german_credit", "digits")),
-    ("compare", "penguins", changing_data),
-    ("tradeoffs", "penguins", changing_data),
-    ("bounds", "sonar", changing_folds),
-    ("learners", "penguins", changing_data),
-    ("trials", "penguins", changing_folds),
-    ("data", "penguins", changing_data),
+    *(("compare", data, (moving_folds, changing_learner, moving_margins)) for data in ("sonar", "german_credit")),
+    ("compare", "breast_cancer", (moving_folds, changing_learner, moving_margins, changing_data)),
+    ("tradeoffs", "breast_cancer", (changing_learner, changing_data)),
+    ("bounds", "sonar", (moving_folds,)),
+    ("learners", "breast_cancer", (changing_data,)),
+    ("trials", "breast_cancer", (moving_folds, changing_learner, changing_data)),
+    ("data", "breast_cancer", (changing_data,)),
 ]
 
 
-def measure(browser, ours, bare, folder, steps):
-    """For each action and visit, its median time over each of the two floors."""
-    rows = {}
-    for name, data, use in VISITS:
-        page = open_page(browser, f"{ours}/{name.removeprefix('compare')}?data={data}&seed={len(rows) + 1}")
-        times = use(page, steps)
-        page.context.close()
-        floor = floors(browser, bare, folder, name, data)
-        for action, elapsed in times.items():
-            rows.setdefault(f"{name.capitalize()}: {action}", []).append(median(elapsed) / floor)
-    return rows
+def measure(browser, ours, bare, pages):
+    """Each action's times, over the floor for the charts that it left on the page."""
+    ratios = {}
+    for seed, (name, data, uses) in enumerate(VISITS, 1):
+        floors = Floors(browser, bare)
+        for place, use in enumerate(uses if name in pages else ()):
+            page = open_page(browser, f"{ours}/{name.removeprefix('compare')}?data={data}&seed={10 * seed + place}")
+            moves = [(*move, chart_count(page)) for move in use(page)]
+            page.context.close()
+            # Work that waits for a click draws no chart.
+            for action, control, elapsed, charts in (move for move in moves if move[-1]):
+                ratios.setdefault(f"{name.capitalize()}: {action}", []).append(elapsed / floors.time(charts, control))
+    return ratios
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=4, help="moves of each slider")
-    parser.add_argument("--starts", type=int, default=3, help="cold starts of each server")
+    pages = list(dict.fromkeys(name for name, _, _ in VISITS))
+    parser.add_argument("--pages", nargs="*", choices=pages, default=pages)
+    parser.add_argument("--starts", type=int, default=5, help="cold starts of each server")
     args = parser.parse_args()
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser, starts = launch(playwright), []
@@ -181,11 +182,10 @@ def main():
             elapsed, charts = first_chart(browser, dashboard())
             starts.append(elapsed / first_chart(browser, bare_server(Path(folder)), f"?charts={charts}")[0])
         with dashboard() as (ours, _), bare_server(Path(folder)) as (bare, _):
-            rows = measure(browser, ours, bare, Path(folder), args.steps)
-    print("| Action | Over a page of as many bar charts | Over a page of the same figures |\n|---|---|---|")
-    print(f"| Process start to first chart | {median(starts):.2f}× | |")
-    for action, ratios in rows.items():
-        print(f"| {action} | {' | '.join(f'{ratio:.2f}×' for ratio in np.median(ratios, axis=0))} |")
+            rows = measure(browser, ours, bare, args.pages)
+    print("| Action | Median | Slowest | Times done |\n|---|---|---|---|")
+    for action, ratios in {"Process start to first chart": starts, **rows}.items():
+        print(f"| {action} | {median(ratios):.2f}× | {max(ratios):.2f}× | {len(ratios)} |")
 
 
 if __name__ == "__main__":

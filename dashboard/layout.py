@@ -1,12 +1,14 @@
 """The pieces that pages are made of. Text goes out as escaped HTML, so users' text is never read as Markdown."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from margincv.charts.style import CONFIG, Chart
+from margincv.charts.style import CONFIG, Chart, Figure
 from margincv.display import Result
 from margincv.report import markup
 from margincv.report.page import report_html
@@ -39,12 +41,24 @@ def heading(title: str, explanation: str = "") -> None:
     st.html(markup.heading(title, explanation))
 
 
+class _Ready(go.Figure):  # type: ignore[misc]
+    """Streamlit checks and copies a figure given as plain data, but takes what a `go.Figure` says of itself."""
+
+    def __init__(self, drawing: Figure) -> None:
+        self._drawing = drawing
+
+    def to_dict(self) -> Figure:
+        return self._drawing
+
+
 def chart(chart: Chart, *, key: str | None = None, on_click: Callable[[Any], None] | None = None) -> None:
     """Draw a chart under its title. `on_click` receives the clicked point's `customdata`."""
     key = key or f"chart:{chart.title}"
     heading(chart.title, chart.caption)
+    # Streamlit's theme is a template, which would have plotly draw every chart twice.
+    draw = partial(st.plotly_chart, _Ready(chart.figure), theme=None, config=CONFIG, key=key, alt=chart.title)
     if on_click is None:
-        st.plotly_chart(chart.figure, config=CONFIG, key=key, alt=chart.title)
+        draw()
         return
 
     def clicked() -> None:
@@ -52,13 +66,18 @@ def chart(chart: Chart, *, key: str | None = None, on_click: Callable[[Any], Non
             if "customdata" in point:
                 on_click(point["customdata"])
 
-    st.plotly_chart(chart.figure, config=CONFIG, key=key, alt=chart.title, on_select=clicked, selection_mode="points")
+    draw(on_select=clicked, selection_mode="points")
 
 
 def table(title: str, rows: pd.DataFrame, explanation: str = "") -> None:
     """A short table of text under its title, with its download."""
-    st.html(markup.heading(title, explanation) + markup.table(rows))
+    glimpse(title, rows, explanation)
     download(title, rows)
+
+
+def glimpse(title: str, rows: pd.DataFrame, explanation: str = "") -> None:
+    """A table that is not worth a download."""
+    st.html(markup.heading(title, explanation) + markup.table(rows))
 
 
 def download(title: str, rows: pd.DataFrame) -> None:

@@ -5,6 +5,7 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from margincv.charts.style import checked
 from margincv.cli import main
 
 
@@ -23,6 +24,8 @@ def open_page():
         app.query_params.update(link or {})
         app.run()
         assert not app.exception
+        for chart in app.get("plotly_chart"):
+            checked(json.loads(chart.proto.spec))
         return app
 
     return open_page

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from benchmarks.findings import answers
 from benchmarks.findings.answers import SETTING, estimates, pick
@@ -17,11 +16,11 @@ from margincv.estimates.catalog import ESTIMATES
 _BOUNDS_DRAWN = ("theorem16_cv", "theorem12_cv", "theorem2", "uniform_margin", "test_set", "compression")
 
 
-def draw(study: pd.DataFrame) -> dict[str, go.Figure]:
+def draw(study: pd.DataFrame) -> dict[str, style.Figure]:
     return {figure.__name__: figure(study) for figure in (usable, pessimism, contests, tolerance, growth, folds)}
 
 
-def usable(study: pd.DataFrame) -> go.Figure:
+def usable(study: pd.DataFrame) -> style.Figure:
     rows = pick(estimates(study, "modified_cv"), n=SIZES[-1])
     shares = rows.pivot_table("usable", "data", "learner", sort=False)
     cells = {
@@ -39,7 +38,7 @@ def usable(study: pd.DataFrame) -> go.Figure:
     return style.figure([cells], x=bare | {"side": "top"}, y=bare | {"autorange": "reversed"}, height=460)
 
 
-def pessimism(study: pd.DataFrame) -> go.Figure:
+def pessimism(study: pd.DataFrame) -> style.Figure:
     rows = answers.when_usable(study)
     mostly = rows.groupby(SETTING).filter(lambda group: 2 * len(group) > study["trial"].max())
     means = mostly.groupby(SETTING)[["truth", "plain", "value"]].mean()
@@ -49,7 +48,7 @@ def pessimism(study: pd.DataFrame) -> go.Figure:
     return style.figure(traces, x=across, y=up, height=400, shapes=[equal], showlegend=True)
 
 
-def contests(study: pd.DataFrame) -> go.Figure:
+def contests(study: pd.DataFrame) -> style.Figure:
     counts = answers.contests(study)
     pairs = [f"<b>{one}</b><br>against {other.lower()}" for one, other in counts[["Estimator", "Against"]].to_numpy()]
     colours = (style.BLUE, style.faded(style.GREY, 0.6), style.faded(style.GREY, 0.25), style.VERMILION)
@@ -70,7 +69,7 @@ def contests(study: pd.DataFrame) -> go.Figure:
     return figure.update_layout(legend={"traceorder": "normal"})
 
 
-def tolerance(study: pd.DataFrame) -> go.Figure:
+def tolerance(study: pd.DataFrame) -> style.Figure:
     rows = answers.by_tolerance(study)
     lines = {
         "Share of samples that are usable": (style.BLUE, rows.groupby("eta")["usable"].mean()),
@@ -80,7 +79,7 @@ def tolerance(study: pd.DataFrame) -> go.Figure:
     return _lines(lines, across, style.percent_axis("", 1))
 
 
-def growth(study: pd.DataFrame) -> go.Figure:
+def growth(study: pd.DataFrame) -> style.Figure:
     medians = answers.growing(study, "planted_margin").pivot_table("value", "n", "method", "median")
     lines = {BOUNDS[id].label: (style.colour(id), medians[id]) for id in _BOUNDS_DRAWN if id in medians}
     across = {"title": {"text": "Rows (n)"}, "type": "log", "tickvals": list(medians.index), "tickformat": ","}
@@ -88,7 +87,7 @@ def growth(study: pd.DataFrame) -> go.Figure:
     return _lines(lines, across, up, height=420, shapes=[style.rule("y", 1, style.REFERENCE_LINE)])
 
 
-def folds(study: pd.DataFrame) -> go.Figure:
+def folds(study: pd.DataFrame) -> style.Figure:
     lines = {}
     for id in ("holdout", "cv", "repeated_cv"):
         misses = answers.rmse(pick(study, kind="estimate", method=id, status="ok"), "m")
@@ -104,7 +103,7 @@ def _dots(x: pd.Series, y: pd.Series, id: str) -> dict[str, Any]:
 
 def _lines(
     lines: Mapping[str, tuple[str, pd.Series]], x: dict[str, Any], y: dict[str, Any], **layout: Any
-) -> go.Figure:
+) -> style.Figure:
     traces = [{"type": "scatter", "x": v.index, "y": v, "line": {"color": c, "width": 2.5}} for c, v in lines.values()]
     placed = [np.log10(v) if y.get("type") == "log" else v for _, v in lines.values()]
     low, high = min(0, *(v.min() for v in placed)), max(v.max() for v in placed)
@@ -113,5 +112,5 @@ def _lines(
         style.note(name, 1, height, xref="paper", xanchor="left", font={"color": colour})
         for (name, (colour, _)), height in zip(lines.items(), heights, strict=True)
     ]
-    margin = {"l": 10, "r": 20 + 7 * max(map(len, lines)), "t": 16, "b": 10}
+    margin = {"r": 20 + 7 * max(map(len, lines)), "t": 16}
     return style.figure(traces, x=x, y=y, annotations=labels, margin=margin, **layout)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
-import plotly.graph_objects as go
+
+from margincv.charts import style
 
 _WIDTH = 780
 
@@ -26,14 +27,15 @@ def write_tables(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
     path.write_text(text, "utf-8")
 
 
-def write_figures(folder: Path, figures: Mapping[str, go.Figure]) -> None:
+def write_figures(folder: Path, figures: Mapping[str, style.Figure]) -> None:
     from playwright.sync_api import sync_playwright
 
     folder.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(device_scale_factor=1.25, offline=True)
-        for name, figure in figures.items():
+        for name, drawing in figures.items():
+            figure = style.checked(drawing)
             figure.update_layout(width=_WIDTH, paper_bgcolor="white", font={"family": "sans-serif", "color": "#1B2530"})
             tab.set_content(figure.to_html(config={"staticPlot": True}, div_id="figure"))
             tab.wait_for_selector("#figure .xtick text")

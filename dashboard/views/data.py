@@ -21,6 +21,7 @@ from margincv.data.table import Column
 from margincv.errors import InputError
 from margincv.studies.data import Profile, profile
 from margincv.wording.data import describe
+from margincv.wording.rows import FIRST_INPUTS, first_rows
 
 _PREVIEW_CELLS = 100_000
 _PREVIEW_ROWS = 1000
@@ -100,19 +101,28 @@ def _show_built_in(name: str, loaded: Dataset | InputError) -> None:
     if isinstance(loaded, InputError):
         st.button("Remove my ranges", on_click=table_options.store, args=({"ranges": {}}, prefix))
         return
-    columns, synthetic = _columns(loaded), loaded.population is not None
     for note in loaded.notes:
         layout.warning(note)
-    task = Task(label=loaded.label, ranges={} if synthetic else table_options.collection(f"{prefix}ranges", "ranges"))
-    fixed = ("Role", "Type", *(("Range from", "Range to") if synthetic else ()))
-    published = f"Used as published. {_RANGES if loaded.features.numeric else ''}"
-    layout.heading("Columns", "Every row is a fresh random draw." if synthetic else published)
-    Editor(columns, task, None, prefix, ranges=loaded.ranges, fixed=fixed).show(column_facts(columns))
-    if not synthetic and loaded.features.numeric:
-        _choose_common_range(task, prefix)
-    _show_rows(columns, "The table")
+    inputs = len(loaded.features.names)
+    shown = f"With the first {FIRST_INPUTS} of the {inputs:,} inputs, rounded. " if inputs > FIRST_INPUTS else ""
+    origin = "Every row is a fresh random draw." if loaded.population else "Used as published."
+    layout.glimpse("The first rows", first_rows(loaded), shown + origin)
     if loaded.credit:
         layout.caption(f"Source: {loaded.credit}")
+    layout.section("All the columns, and their ranges", lambda: _show_built_in_columns(loaded, prefix))
+    layout.section("Browse the table", lambda: _show_rows(_columns(loaded), "The table"))
+
+
+def _show_built_in_columns(data: Dataset, prefix: str) -> None:
+    columns, synthetic = _columns(data), data.population is not None
+    task = Task(label=data.label, ranges={} if synthetic else table_options.collection(f"{prefix}ranges", "ranges"))
+    fixed = ("Role", "Type", *(("Range from", "Range to") if synthetic else ()))
+    declarable = not synthetic and data.features.numeric
+    if declarable:
+        layout.caption(_RANGES)
+    Editor(columns, task, None, prefix, ranges=data.ranges, fixed=fixed).show(column_facts(columns))
+    if declarable:
+        _choose_common_range(task, prefix)
 
 
 def _columns(data: Dataset) -> dict[str, Column]:

@@ -1,11 +1,12 @@
 """The bound calculator's charts. Their axes hold log₁₀ of the figures, which span many orders of magnitude."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from margincv.arrays import Floats
 from margincv.charts import style
 from margincv.charts.style import Chart
 from margincv.display import level, percent
@@ -35,40 +36,38 @@ def figures(result: Calculation) -> list[Chart]:
 
 
 def limits_chart(result: Calculation) -> Chart:
-    question, curves = result.question, result.curves
-    heights = np.log10(curves["value"])
-    # A curve that never comes down into the plot runs along its top edge.
-    off_scale = heights.groupby(curves["id"]).transform("min") > _TOP
-    curves = curves.assign(y=heights.mask(off_scale, _TOP - 0.04), text=curves["value"].map(percent))
+    question, values = result.question, result.lines[..., 0]
+    heights = np.log10(values)
     bottom = min(float(heights.min()), math.log10(question.target)) - 0.15
+    # A curve that never comes down into the plot runs along its top edge.
+    heights[heights.min(axis=1) > _TOP] = _TOP - 0.04
     powers = range(0, math.floor(bottom), -1 - int(-bottom // 8))
     ticks = {"tickvals": list(powers), "ticktext": [f"{100 * 10.0**p:.{max(0, -p - 2)}f}%" for p in powers]}
     says_nothing = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": _TOP, "layer": "below"}
     shapes, notes = _guides(result, math.log10(question.target), f"Wanted: {level(question.target)}")
     figure = style.figure(
-        [*_lines(result, curves), *_at_n(result, curves)],
-        x=_rows_axis(curves["n"].min(), curves["n"].max()),
+        [*_lines(result, heights, values, percent), _at_n(result, heights)],
+        x=_rows_axis(result.sizes[0], result.sizes[-1]),
         y={"range": [bottom, _TOP], "zeroline": False, **ticks},
         height=_HEIGHT,
-        margin={"l": 10, "r": 140, "t": 24, "b": 10},
+        margin={"r": 140, "t": 24},
         shapes=[*shapes, says_nothing | {"fillcolor": style.faded(style.GREY, 0.13), "line": {"width": 0}}],
-        annotations=[*notes, *_line_labels(result, curves, bottom)],
+        annotations=[*notes, *_line_labels(result, heights[:, -1], bottom)],
     )
     caption = f"Lower is better; in the grey band a limit says nothing. {_TWINS} † marks an addition to the paper."
     return Chart("Each theorem's limit on the error, as the rows grow", figure, caption)
 
 
 def probability_chart(result: Calculation) -> Chart:
-    question, curves = result.question, result.curves
-    logs = curves["log10_probability"]
-    curves = curves.assign(y=logs.clip(lower=100 * _LEAST_CHANCE), text=logs.map(chance))
+    question, logs = result.question, result.lines[..., 1]
     ticks = {0: "100%", -3: "1 in 1,000", -6: "1 in a million", _LEAST_CHANCE: "1 in a billion"}
     shapes, notes = _guides(result, math.log10(question.delta), f"Risk allowed: {level(question.delta)}")
     figure = style.figure(
-        _lines(result, curves),
-        x=_rows_axis(curves["n"].min(), curves["n"].max()),
+        _lines(result, np.maximum(logs, 100 * _LEAST_CHANCE), logs, chance),
+        x=_rows_axis(result.sizes[0], result.sizes[-1]),
         y={"range": [_LEAST_CHANCE, 0.3], "tickvals": list(ticks), "ticktext": list(ticks.values())},
         height=_HEIGHT,
+        margin={"t": 28, "b": 126},
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
         shapes=shapes,
@@ -100,8 +99,8 @@ def rows_chart(result: Calculation) -> Chart:
     shapes, notes = _guides(result)
     figure = style.figure(
         [marks],
-        x=_rows_axis(min(sizes) / 3, max(sizes) * 3) | {"showgrid": False},
-        y={"tickvals": rows, "ticktext": names, "range": [len(rows) - 0.4, -0.6], "zeroline": False},
+        x=_rows_axis(min(sizes) / 3, max(sizes) * 3),
+        y=style.row_axis(names),
         height=46 * len(rows) + 100,
         shapes=shapes,
         annotations=notes,
@@ -130,7 +129,8 @@ def _short(theorem: Theorem) -> str:
     return theorem.name.replace(", an addition", " †") + ("" if theorem.proved else ", unproved")
 
 
-def _lines(result: Calculation, curves: pd.DataFrame) -> list[Trace]:
+def _lines(result: Calculation, heights: Floats, figures: Floats, write: Callable[[float], str]) -> list[Trace]:
+    across, sizes = np.log10(result.sizes).round(4).tolist(), [rows_text(n) for n in result.sizes]
     return [
         {
             "type": "scatter",
@@ -138,32 +138,30 @@ def _lines(result: Calculation, curves: pd.DataFrame) -> list[Trace]:
             "name": _short(THEOREM_OF[id]),
             "legendgroup": THEOREM_OF[id].name,
             "showlegend": not _is_holdout(id),
-            "x": np.log10(points["n"].to_numpy(float)),
-            "y": points["y"].to_numpy(),
+            "x": across,
+            "y": line,
             "line": {
                 "color": _colour(id),
                 "width": 1 if _is_holdout(id) else 3.5 if id == result.main else 2,
                 "dash": "solid" if THEOREM_OF[id].proved else "dot",
             },
-            "hovertext": [f"{rows_text(n)} rows: {text}" for n, text in zip(points["n"], points["text"], strict=True)],
+            "hovertext": [f"{size} rows: {write(figure)}" for size, figure in zip(sizes, own, strict=True)],
             "hovertemplate": f"<b>{label(id)}</b><br>%{{hovertext}}<extra></extra>",
         }
-        for id in result.values
-        for points in [curves[curves["id"] == id]]
+        for id, line, own in zip(result.values, heights.round(4).tolist(), figures.tolist(), strict=True)
     ]
 
 
-def _at_n(result: Calculation, curves: pd.DataFrame) -> list[Trace]:
+def _at_n(result: Calculation, heights: Floats) -> Trace:
     """The point of the main curve that the sentence speaks of."""
-    point = curves[(curves["id"] == result.main) & (curves["n"] == result.question.n)]
-    marker = {"color": _colour(result.main), "size": 12, "symbol": _symbol(result.main)}
-    x, y = [math.log10(result.question.n)], point["y"].tolist()
-    return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, "hoverinfo": "skip"}]
+    n, marker = result.question.n, {"color": _colour(result.main), "size": 12, "symbol": _symbol(result.main)}
+    x, y = math.log10(n), heights[list(result.values).index(result.main), result.sizes.index(n)]
+    return {"type": "scatter", "mode": "markers", "x": [x], "y": [y], "marker": marker, "hoverinfo": "skip"}
 
 
-def _line_labels(result: Calculation, curves: pd.DataFrame, bottom: float) -> list[dict[str, Any]]:
-    theorems, ends = _drawn(result), curves.groupby("id").last()
-    heights, values = ends["y"].to_dict(), ends["value"].to_dict()
+def _line_labels(result: Calculation, ends: Floats, bottom: float) -> list[dict[str, Any]]:
+    theorems = _drawn(result)
+    heights, values = (dict(zip(result.values, last.tolist(), strict=True)) for last in (ends, result.lines[:, -1, 0]))
     gap = (_TOP - bottom) * 17 / (_HEIGHT - 75)
     # Spread downward, where there is more room than among the curves above.
     places = style.spread([-heights[theorem.ids[-1]] for theorem in theorems], gap, -bottom)
@@ -184,7 +182,7 @@ def _guides(result: Calculation, y: float | None = None, text: str = "") -> tupl
     notes = [style.note(f"{rows_text(result.question.n)} rows", x, 1, yref="paper", yanchor="bottom")]
     if y is not None:
         shapes.append(style.rule("y", y, style.REFERENCE_LINE))
-        notes.append(style.note(text, 0, y, xref="paper", xanchor="left", yanchor="top"))
+        notes.append(style.note(text, 0, y, xref="x domain", xanchor="left", yanchor="top"))
     return shapes, notes
 
 
@@ -194,4 +192,4 @@ def _rows_axis(low: float, high: float) -> dict[str, Any]:
     # Short, so that they stay upright on a phone.
     texts = [f"{10 ** (power % 3)}{('', 'k', 'M', 'B', 'T', ',000T')[power // 3]}" for power in powers]
     ticks = {"tickvals": list(powers), "ticktext": texts}
-    return {"range": [first, last], "title": {"text": "Rows"}, "zeroline": False, **ticks}
+    return {"range": [first, last], "title": {"text": "Rows"}, **ticks}

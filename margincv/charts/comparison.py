@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from margincv.charts import style
 from margincv.charts.style import Chart
 from margincv.display import level, percent
@@ -64,18 +62,11 @@ def leads_chart(result: Comparison) -> Chart:
     )
 
 
-def _rows(labels: Sequence[str], traces: Sequence[dict[str, Any]], x: dict[str, Any], **layout: Any) -> go.Figure:
-    """Row i lies at y = i, from the top."""
+def _rows(labels: Sequence[str], traces: Sequence[dict[str, Any]], x: dict[str, Any], **layout: Any) -> style.Figure:
     lines = max(label.count("<br>") for label in labels) + 1
-    y = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "range": [len(labels) - 0.4, -0.6]}
     height = (18 * lines + 18) * len(labels) + 90
-    return style.figure(
-        traces,
-        x=x | {"tickangle": 0, "zeroline": False},
-        y=y | {"showgrid": False, "zeroline": False},
-        height=height,
-        **layout,
-    )
+    y = style.row_axis(labels) | {"showgrid": False}
+    return style.figure(traces, x=x | {"tickangle": 0}, y=y, height=height, **layout)
 
 
 def _bands(spans: Sequence[Interval | Difference], colours: list[str], hovers: list[str]) -> list[dict[str, Any]]:

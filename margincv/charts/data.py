@@ -72,7 +72,7 @@ def missing_chart(result: Profile) -> Chart | None:
     return Chart("Missing values", figure, caption)
 
 
-def _bars(counts: dict[str, int], rows: int, colour: str | list[str]) -> Any:
+def _bars(counts: dict[str, int], rows: int, colour: str | list[str]) -> style.Figure:
     places, shares = list(range(len(counts))), [count / rows for count in counts.values()]
     bars = {
         "type": "bar",
@@ -86,7 +86,7 @@ def _bars(counts: dict[str, int], rows: int, colour: str | list[str]) -> Any:
         "hoverinfo": "skip",
     }
     labels = [style.plain(name if len(name) <= 24 else f"{name[:23]}…") for name in counts]
-    y = {"tickvals": places, "ticktext": labels, "autorange": "reversed", "showgrid": False, "zeroline": False}
+    y = style.row_axis(labels) | {"showgrid": False}
     x = {"range": [0, 1.7 * max(shares)], "visible": False}
-    margin = {"l": 10, "r": 10, "t": 4, "b": 10}
+    margin = {"r": 10, "t": 4, "b": 10}
     return style.figure([bars], x=x, y=y, height=20 + max(64, 24 * len(counts)), margin=margin)

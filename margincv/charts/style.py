@@ -1,5 +1,6 @@
 """One look for every chart. Backgrounds are clear and colours mid-toned, so a figure suits light and dark alike."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -7,12 +8,15 @@ from textwrap import wrap
 from typing import Any, Literal
 from zlib import crc32
 
-import plotly.graph_objects as go
+# A plotly figure as plain data. Plotly's own classes take longer to check one than the learners take to fit.
+Figure = dict[str, Any]
 
 # From Okabe and Ito's and Tol's colour-blind-safe schemes.
 PALETTE = ("#1F7AC4", "#E69F00", "#009E73", "#D55E00", "#B5609A", "#56B4E9", "#7F70D6", "#999933", "#44AA99", "#CC6677")
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INDIGO, OLIVE, TEAL, ROSE = PALETTE
 GREY = "#7D8894"
+# A page's style sheet swaps this for the colour of its own text.
+INK = "#3A434E"
 NEGATIVE, POSITIVE = ORANGE, BLUE
 SEQUENTIAL = ((0, "#EAF3FB"), (0.5, "#7DB8E6"), (1, "#0B4F8A"))
 
@@ -22,7 +26,6 @@ REFERENCE_LINE = {"color": GREY, "width": 1.2, "dash": "dot"}
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
-    "showAxisDragHandles": False,
     "modeBarButtons": [["resetScale2d", "toImage"]],
     "toImageButtonOptions": {"scale": 2},
 }
@@ -71,11 +74,12 @@ _AXIS = {
     "gridcolor": _GRID,
     "zerolinecolor": _GRID,
     "automargin": True,
+    # Otherwise plotly measures all the labels again for each one that it places.
     "ticklabeloverflow": "allow",
-    "tickfont": {"size": 14},
 }
-# Streamlit replaces plotly's default template with placeholders that only its own pages can read.
-_TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
+_X_AXIS = _AXIS | {"showgrid": False, "zeroline": False}
+# In pixels: a chart that spans the page, a letter of a label, and the most that labels may take from any chart.
+_PAGE_WIDTH, _LETTER, _SHORT_LABEL = 1000, 6.9, 115
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Chart:
     """The title and caption are plain text, shown above the figure."""
 
     title: str
-    figure: go.Figure
+    figure: Figure
     caption: str = ""
 
 
@@ -97,7 +101,7 @@ def symbol(method: str) -> str:
 
 def faded(hex_colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(hex_colour[1:])
-    return f"rgba({red}, {green}, {blue}, {opacity})"
+    return f"rgba({red}, {green}, {blue}, {opacity:.2f})"
 
 
 def plain(text: object, width: int | None = None) -> str:
@@ -107,31 +111,63 @@ def plain(text: object, width: int | None = None) -> str:
     return "<br>".join(escape(line, quote=False).replace("%{", "%&#123;").replace("$", "&#36;") for line in lines)
 
 
-def figure(
-    traces: Sequence[Any], *, x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any
-) -> go.Figure:
-    """A figure in the house style. Pass traces, shapes and annotations as dicts, all at once: it is the quickest."""
+def figure(traces: Sequence[Any], *, x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any) -> Figure:
+    """A figure in the house style. `margin` need only name the sides that differ from the usual."""
+    x, y = _titled(_X_AXIS | x), _titled(_AXIS | y)
+    # Plotly draws a chart twice if its labels outgrow its margins, so these are a little generous.
+    labels = _label_width(y)
+    margin = {"l": 18 + 30 * ("title" in y), "r": 28, "t": 46 if layout.get("showlegend") else 28, "pad": 6}
+    if labels <= _SHORT_LABEL:
+        margin["l"] += labels
+    else:
+        # As a share of the width, so that a phone's narrower labels keep no more room than they need.
+        x["domain"] = [min(labels / _PAGE_WIDTH, 0.5), 1]
+    margin |= {"b": 70 if "title" in x else 40, **layout.pop("margin", {})}
     base = {
-        "template": _TEMPLATE,
         "height": height,
-        # Margins that the usual labels fit spare plotly a second drawing of the whole chart.
-        "margin": {"l": 76 if "title" in y else 10, "r": 20, "t": 28, "b": 58 if "title" in x else 30},
+        "margin": margin,
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
-        "font": {"size": 14},
-        "hoverlabel": {"align": "left"},
+        "font": {"family": '"Source Sans", system-ui, sans-serif', "size": 14, "color": INK},
+        "hoverlabel": {"align": "left", "bgcolor": "#27313D", "bordercolor": GREY, "font": {"color": "#FFFFFF"}},
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         # A drag scrolls the page on a phone; it should not zoom.
         "dragmode": False,
+        # Streamlit hands plotly each figure twice. With this, and no template, plotly sees that nothing has changed.
         "datarevision": 0,
     }
-    return go.Figure(list(traces), base | layout | {"xaxis": _AXIS | x, "yaxis": _AXIS | y})
+    return {"data": list(traces), "layout": base | layout | {"xaxis": x, "yaxis": y}}
+
+
+def checked(drawing: Figure) -> Any:
+    """As one of plotly's own figures, for export. Plotly refuses any attribute that it does not know."""
+    import plotly.graph_objects as go
+
+    # Streamlit replaces plotly's default template with placeholders that only its own pages can read.
+    return go.Figure(drawing["data"], drawing["layout"] | {"template": {"layout": {"colorway": PALETTE}}})
+
+
+def _titled(axis: dict[str, Any]) -> dict[str, Any]:
+    return axis | {"title": axis["title"] | {"standoff": 14, "font": {"size": 14}}} if "title" in axis else axis
+
+
+def _label_width(axis: dict[str, Any]) -> int:
+    if not axis.get("showticklabels", True):
+        return 12
+    lines = [re.sub("<.*?>", "", line) for text in axis.get("ticktext", ["12.5%"]) for line in text.split("<br>")]
+    return 16 + int(_LETTER * max(map(len, lines)))
 
 
 def percent_axis(title: str, top: float | None = None, bottom: float = 0.0) -> dict[str, Any]:
     span = {"rangemode": "tozero"} if top is None else {"range": [bottom, top]}
     return {"tickformat": ".2~%", **span, **({"title": {"text": title}} if title else {})}
+
+
+def row_axis(labels: Sequence[str]) -> dict[str, Any]:
+    """Row i lies at i, from the top."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(labels)}
+    return ticks | {"range": [len(labels) - 0.4, -0.6], "zeroline": False}
 
 
 def edge(main: Iterable[float], others: Iterable[float] = ()) -> float:
@@ -142,9 +178,9 @@ def edge(main: Iterable[float], others: Iterable[float] = ()) -> float:
 
 def rule(axis: Literal["x", "y"], value: float, line: dict[str, Any]) -> dict[str, Any]:
     """A shape: a line right across the plot at this value of `axis`."""
-    other = "y" if axis == "x" else "x"
-    ends = {f"{axis}0": value, f"{axis}1": value, f"{other}0": 0, f"{other}1": 1}
-    return {"type": "line", f"{other}ref": "paper", "line": line, "layer": "below", **ends}
+    across = {"x0": 0, "x1": 1, "xref": "x domain", "y0": value, "y1": value}
+    down = {"y0": 0, "y1": 1, "yref": "paper", "x0": value, "x1": value}
+    return {"type": "line", "line": line, "layer": "below", **(down if axis == "x" else across)}
 
 
 def note(text: str, x: float, y: float, **placing: Any) -> dict[str, Any]:

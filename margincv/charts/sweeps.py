@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from margincv.arrays import Floats
 from margincv.charts import style
@@ -15,6 +14,8 @@ from margincv.wording.sweeps import featured, of_kind
 
 _HEIGHT = 400
 _MAX_TICKS = 12
+# Streamlit would set these after the first drawing, which takes a second one.
+_CLICKABLE: dict[str, Any] = {"clickmode": "event+select", "hovermode": "closest"}
 
 
 def figures(result: Sweep) -> list[Chart]:
@@ -44,7 +45,7 @@ def error_charts(result: Sweep, shown: Sequence[Series]) -> list[Chart]:
     ]
 
 
-def _error_curves(result: Sweep, shown: Sequence[Series]) -> go.Figure:
+def _error_curves(result: Sweep, shown: Sequence[Series]) -> style.Figure:
     curves = {series: result.curve(series) for series in shown}
     plain = [s for s in shown if s.kind != "estimate" or not s.id.startswith(("modified", "tolerant"))]
     main = [value for series in plain for value in curves[series].mean if value < 1]
@@ -71,7 +72,7 @@ def cost_chart(result: Sweep) -> Chart:
 
 def _curves(
     result: Sweep, shown: Sequence[Series], y: dict[str, Any], bottom: float, top: float, height: int = _HEIGHT
-) -> go.Figure:
+) -> style.Figure:
     ends = [min(top, _last(result.curve(series).mean)) for series in shown]
     texts = [style.plain(series.label + "\N{NO-BREAK SPACE}†" * series.is_addition, 24) for series in shown]
     lines = 1 + np.mean(sorted(text.count("<br>") for text in texts)[-2:])
@@ -85,8 +86,9 @@ def _curves(
         if series != FITS
     ]  # fmt: skip
     traces = [*(_band(result, series, top) for series in shown), *(_line(result, series, top) for series in shown)]
-    margin = {"l": 76, "r": 165 if labels else 20, "t": 20, "b": 58}
-    return style.figure(traces, x=_x_axis(result.axes[0]), y=y, height=height, annotations=labels, margin=margin)
+    margin = {"r": 165 if labels else 28, "t": 20}
+    x = _x_axis(result.axes[0])
+    return style.figure(traces, x=x, y=y, height=height, annotations=labels, margin=margin, **_CLICKABLE)
 
 
 def _last(values: Floats) -> float:
@@ -197,7 +199,7 @@ def heat_map(result: Sweep, series: Series) -> Chart:
         "hoverinfo": "text",
     }
     x, y = (_cell_axis(axis) for axis in result.axes)
-    figure = style.figure([heat, cells], x=x, y=y, height=min(620, max(320, 90 + 30 * mean.shape[1])))
+    figure = style.figure([heat, cells], x=x, y=y, height=min(620, max(320, 90 + 30 * mean.shape[1])), **_CLICKABLE)
     return Chart(series.label, figure, "Darker is higher; an empty cell means that it does not apply.")
 
 

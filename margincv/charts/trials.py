@@ -1,6 +1,6 @@
 """The charts of trials. A mark stands for a sample, never for a row of the table."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,15 @@ _OVER_FOLDS = {
 }
 
 
+class _Mark(NamedTuple):
+    x: float
+    y: float
+    colour: str
+    symbol: str
+    text: str
+    hover: str
+
+
 def figures(result: Trials) -> list[Chart]:
     m, charts = result.plan.folds[-1], list[Chart | None]()
     if result.advice:
@@ -33,23 +42,29 @@ def figures(result: Trials) -> list[Chart]:
 def misses_chart(result: Trials, m: int) -> Chart:
     scores = sorted((s for s in result.estimates if s.m in (m, None)), key=lambda score: score.rmse.value)
     low, high = _miss_range(result, scores)
-    traces = [trace for row, score in enumerate(scores) for trace in _miss_row(result, score, row, high)]
-    rows = {"tickvals": list(range(len(scores))), "range": [len(scores) - 0.4, -0.6], "showgrid": False}
-    rows |= {"zeroline": False, "automargin": True}
-    top = {"yref": "paper", "yanchor": "bottom"}
+    rows, top = list(range(len(scores))), {"yref": "paper", "yanchor": "bottom"}
+    typical = {
+        "x": [108 * high] * len(scores),
+        "y": rows,
+        "mode": "text",
+        "text": [f"\N{EN SPACE}\N{EN SPACE}<b>{with_error(score.rmse, '')}</b>" for score in scores],
+        "textposition": "middle right",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    dots = [_dots(result, score, row, high) for row, score in enumerate(scores)]
+    marks = [mark for row, score in enumerate(scores) for mark in _summary_marks(result, score, row, high)]
     figure = style.figure(
-        [*traces, {"type": "scatter", "x": [0], "y": [None], "yaxis": "y2"}],
+        [{"type": "scatter", "mode": "markers"} | trace for trace in (*dots, _one_trace(marks), typical)],
         x=_points_axis("Estimate minus truth, in points") | {"range": [low * 105, high * 108]},
-        y=rows | {"ticktext": [style.plain(score.label, 34) for score in scores]},
-        yaxis2=rows
-        | {"overlaying": "y", "side": "right", "ticktext": [f"<b>{with_error(s.rmse, '')}</b>" for s in scores]},
+        y=style.row_axis([style.plain(score.label, 34) for score in scores]) | {"showgrid": False},
         height=37 * len(scores) + 84,
         shapes=[style.rule("x", 0, style.TRUTH_LINE)],
         annotations=[
             style.note("<b>Truth</b>", 0, 1, **top),
-            style.note("<b>Typical miss</b>", 1, 1, xref="paper", xanchor="left", align="left", **top),
+            style.note("<b>Typical miss</b>", 1, 1, xref="paper", xanchor="left", xshift=10, **top),
         ],
-        margin={"l": 10, "r": 84, "t": 24, "b": 10},
+        margin={"r": 100, "t": 24},
     )
     caption = "Each dot is a sample; the large mark is their average. Left of the line is too optimistic."
     if any(result.misses(score.id, score.m)[-_MARKS_A_ROW:].max() > high for score in scores):
@@ -109,7 +124,7 @@ def folds_chart(result: Trials, id: str, figure: Literal["bias", "spread"]) -> C
         height=300,
         shapes=[style.rule("y", 0, style.TRUTH_LINE)] * (figure == "bias"),
         annotations=_line_labels(list(lines.values()), figure),
-        margin={"l": 10, "r": 104, "t": 16, "b": 10},
+        margin={"r": 104, "t": 16},
     )
     return Chart(title, drawing, caption + "".join(left_out))
 
@@ -155,29 +170,37 @@ def _miss_range(result: Trials, scores: list[EstimateScore]) -> tuple[float, flo
     return min(-high / 3, *(float(values.min()) for values in misses.values())), high
 
 
-def _miss_row(result: Trials, score: EstimateScore, row: int, high: float) -> list[dict[str, Any]]:
-    misses, colour = result.misses(score.id, score.m), style.colour(score.id)
-    shown = misses[-_MARKS_A_ROW:]
+def _dots(result: Trials, score: EstimateScore, row: int, high: float) -> dict[str, Any]:
+    shown = result.misses(score.id, score.m)[-_MARKS_A_ROW:]
     # Steps of the golden ratio scatter the dots evenly over the row's height.
     heights = row + 0.6 * (np.arange(len(shown)) * 0.618034 % 1 - 0.5)
-    dots = {"x": 100 * shown[shown <= high], "y": heights[shown <= high], "hoverinfo": "skip"}
+    marker = {"size": 5, "color": style.faded(style.colour(score.id), 0.55)}
+    return {"x": 100 * shown[shown <= high], "y": heights[shown <= high], "marker": marker, "hoverinfo": "skip"}
+
+
+def _summary_marks(result: Trials, score: EstimateScore, row: int, high: float) -> list[_Mark]:
+    """The average miss if it is on the scale, and a triangle if any miss is off it."""
     hover = f"<b>{score.label}</b><br>Typical miss (root mean square) {points(score.rmse)}<br>Bias {points(score.bias)}"
-    summary = {"y": [row], "hoverinfo": "text", "hovertext": f"{hover}<br>Spread {points(score.spread)}"}
-    traces = [dots | {"marker": {"size": 5, "color": style.faded(colour, 0.55)}}]
-    if score.bias.value <= high:
-        marker = {
-            "size": 14,
-            "color": colour,
-            "symbol": style.symbol(score.id),
-            "line": {"width": 1.5, "color": "#FFF"},
-        }
-        traces.append(summary | {"x": [100 * score.bias.value], "marker": marker})
-    if (shown > high).any():
-        marker = {"size": 13, "color": colour, "symbol": "triangle-right"}
-        reason = _reason(score) if (shown > high).mean() > 0.9 else ""
-        edge = {"x": [105 * high], "marker": marker, "text": reason, "textposition": "middle left"}
-        traces.append(summary | edge | {"mode": "markers+text", "cliponaxis": False})
-    return [{"type": "scatter", "mode": "markers"} | trace for trace in traces]
+    hover += f"<br>Spread {points(score.spread)}"
+    average = _Mark(100 * score.bias.value, row, style.colour(score.id), style.symbol(score.id), "", hover)
+    beyond = result.misses(score.id, score.m)[-_MARKS_A_ROW:] > high
+    edge = average._replace(x=105 * high, symbol="triangle-right", text=_reason(score) if beyond.mean() > 0.9 else "")
+    return [average] * (score.bias.value <= high) + [edge] * bool(beyond.any())
+
+
+def _one_trace(marks: list[_Mark]) -> dict[str, Any]:
+    x, y, colours, symbols, texts, hovers = zip(*marks, strict=True)
+    return {
+        "mode": "markers+text",
+        "x": x,
+        "y": y,
+        "marker": {"size": 14, "color": colours, "symbol": symbols, "line": {"width": 1.5, "color": "#FFF"}},
+        "text": texts,
+        "textposition": "middle left",
+        "cliponaxis": False,
+        "hovertext": hovers,
+        "hoverinfo": "text",
+    }
 
 
 def _reason(score: EstimateScore) -> str:

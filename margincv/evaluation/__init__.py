@@ -1,12 +1,13 @@
 """Data, a learner and settings in; an `Evaluation` out."""
 
-from margincv.evaluation.call import assess, evaluate, fit_ahead
+from margincv.evaluation.call import FINAL, assess, evaluate, fit_ahead
 from margincv.evaluation.cutting import make_folds
 from margincv.evaluation.record import learner_options, reproducible
 from margincv.evaluation.result import Evaluation
 from margincv.evaluation.selection import METHODS, choose_methods, count_fits
 
 __all__ = [
+    "FINAL",
     "METHODS",
     "Evaluation",
     "assess",

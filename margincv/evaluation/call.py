@@ -24,7 +24,7 @@ from margincv.truth import FRESH_ROWS, fresh_rows, measure_truth
 T = TypeVar("T")
 
 
-_FINAL: Sequence[About] = ("final",)
+FINAL: Sequence[About] = ("final",)
 
 
 def evaluate(
@@ -60,7 +60,7 @@ def evaluate(
 
 
 def assess(
-    fitter: Fitter, settings: Settings, *, test: Dataset | None = None, about: Sequence[About] = _FINAL
+    fitter: Fitter, settings: Settings, *, test: Dataset | None = None, about: Sequence[About] = FINAL
 ) -> Evaluation:
     """Evaluate with a fitter, which refits nothing that it has fitted before.
 
@@ -83,11 +83,12 @@ def assess(
     )
 
 
-def fit_ahead(fitter: Fitter, all_settings: Sequence[Settings]) -> None:
-    """Let several calls of `assess` that differ in m share their work."""
-    data, about = fitter.data, _FINAL
-    test = _test_rows(data, None, about)
-    fitter.fit_together([cutting_for(data, s, choose_methods(s.methods), test, about) for s in all_settings])
+def fit_ahead(fitter: Fitter, runs: Sequence[tuple[Settings, Sequence[About]]], test: Dataset | None = None) -> None:
+    """Let several calls of `assess` that differ in m share their work. Each of `runs` is one's settings and `about`."""
+    data = fitter.data
+    fitter.fit_together(
+        [cutting_for(data, s, choose_methods(s.methods), _test_rows(data, test, about), about) for s, about in runs]
+    )
 
 
 def _test_rows(data: Dataset, test: Dataset | None, about: Sequence[About]) -> Dataset | None:

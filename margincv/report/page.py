@@ -8,7 +8,7 @@ from importlib import import_module
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from margincv.charts.style import CONFIG, Chart
+from margincv.charts.style import CONFIG, Chart, checked
 from margincv.display import Result
 from margincv.report import markup
 from margincv.report.spreadsheet import csv_bytes
@@ -50,7 +50,8 @@ def report_html(result: Result) -> str:
 
 
 def _chart(chart: Chart, index: int) -> str:
-    drawing = chart.figure.to_html(config=CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{index}")
+    figure = checked(chart.figure)
+    drawing = figure.to_html(config=CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{index}")
     return f'<section class="chart">{markup.heading(chart.title, chart.caption)}{drawing}</section>'
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from margincv import progress
+from margincv import cache, progress
 from margincv.data.dataset import Dataset
 from margincv.errors import InputError, TooManyRowsError
 from margincv.evaluation import Evaluation, assess
@@ -22,8 +23,12 @@ _QUICK_SECONDS = 2.0
 
 def has_contradictions(data: Dataset) -> bool:
     """Whether identical rows carry both labels, in which case nothing can separate the data."""
-    rows = pd.util.hash_pandas_object(data.features.frame(), index=False)
-    return bool(rows[data.y > 0].isin(rows[data.y < 0]).any())
+
+    def look() -> np.bool_:
+        rows = pd.util.hash_pandas_object(data.features.frame(), index=False)
+        return np.bool_(rows[data.y > 0].isin(rows[data.y < 0]).any())
+
+    return bool(cache.remember(("contradictions", data.fingerprint), look))
 
 
 def separating_setting(result: Evaluation) -> tuple[str, Params] | None:

@@ -1,14 +1,13 @@
 """The paper's theorems, with the draft's misprints corrected. Capacities are given in bits."""
 
 import math
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from margincv.theory import covering
 from margincv.theory.counting import LN2, lg
 
 
-@dataclass(frozen=True)
-class Tail:
+class Tail(NamedTuple):
     """The form that every theorem takes: for ε ≥ `least`, P(error > estimate + ε) < 2^(factor + capacity − rate·ε).
 
     If `whole`, rate·ε counts rows and is rounded to the safe side.
@@ -36,11 +35,10 @@ class Tail:
         """Pay δγ/2 for δ, so that γ ≤ 1 may be chosen after the data. The cover must be at γ/4, not γ/2."""
         if not 0 < gamma <= 1:
             raise ValueError(f"The margin must lie in (0, 1], not {gamma}.")
-        return replace(self, factor=self.factor + 1 - lg(gamma))
+        return self._replace(factor=self.factor + 1 - lg(gamma))
 
 
-@dataclass(frozen=True)
-class Folding:
+class Folding(NamedTuple):
     """n rows in m ≥ 3 folds, for the cross-validation or the holdout part of a theorem."""
 
     n: int

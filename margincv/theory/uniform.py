@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -76,7 +76,13 @@ def _least_ghost_errors(n: int, k: int, t: int, bits: float, most: int) -> int:
 
 
 def _is_unlikely(n: int, k: int, t: int, j: int, bits: float) -> bool:
-    """Whether P(Hyp(t + j) ≤ t) ≤ 2^−bits: of t + j marked rows among n + k, at most t fall in the first n."""
+    return _log2_chance(n, k, t, j) <= -bits
+
+
+# Every m, δ and sample of one size asks for much the same few.
+@lru_cache(maxsize=8192)
+def _log2_chance(n: int, k: int, t: int, j: int) -> float:
+    """lg P(Hyp(t + j) ≤ t): of t + j marked rows among n + k, at most t fall in the first n."""
     marked = t + j
     log2_ways = log2_series(
         lambda i: log2_binomial(n, i) + log2_binomial(k, marked - i),
@@ -85,4 +91,4 @@ def _is_unlikely(n: int, k: int, t: int, j: int, bits: float) -> bool:
         peak=(marked + 1) * (n + 1) / (n + k + 2),
         last=t,
     )
-    return log2_ways - log2_binomial(n + k, marked) <= -bits
+    return log2_ways - log2_binomial(n + k, marked)

@@ -7,6 +7,7 @@ import pytest
 
 import margincv
 from margincv.charts.calculator import figures, limits_chart
+from margincv.charts.style import checked
 from margincv.cli import main
 from margincv.report.page import report_html
 from margincv.studies.calculator.classes import CLASSES
@@ -107,9 +108,9 @@ def test_typed_in_capacities():
 def test_theorem_13_is_drawn_and_marked_unproved():
     result = margincv.bound("network")
     assert result.bounds["theorem13_cv"].status == "unproved"
-    assert [line.line.dash for line in limits_chart(result).figure.data if "unproved" in (line.name or "")] == [
-        "dot"
-    ] * 2
+    assert [
+        line.line.dash for line in checked(limits_chart(result).figure).data if "unproved" in (line.name or "")
+    ] == ["dot"] * 2
     assert margincv.bound("network", {"norm": 0.4}).bounds["theorem13_cv"].status == "not_applicable"
 
 
@@ -133,7 +134,7 @@ def test_every_class_is_finite_and_worded_at_the_extremes(function_class, option
     result = margincv.bound(function_class, params, **options)
     json.dumps(result.to_dict(), allow_nan=False)
     assert not re.search(r"\b(nan|inf|None)\b|theorem\d", describe(result).as_text() + repr(result))
-    assert all(chart.figure.data for chart in figures(result))
+    assert all(checked(chart.figure).data for chart in figures(result))
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,10 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A new visitor. The test fails if the page asks anything of another machine."""
+    """A new visitor. The test fails if the page asks anything of another machine, or if a script of it fails."""
     page, outside = new_page(browser)
+    failures = []
+    page.on("pageerror", lambda error: failures.append(error.message))
     yield page
     page.context.close()
-    assert outside == []
+    assert outside == [] and failures == []

@@ -7,6 +7,8 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from margincv.charts.style import checked
+
 PAGES = ["compare", "tradeoffs", "bounds", "learners", "trials", "data"]
 WALKS, CHANGES = 4, 125
 # These start long work, which the page asks about first.
@@ -40,6 +42,7 @@ def check(app, text):
     assert app.get("plotly_chart") or app.button or 'class="problem"' in str([h.proto.body for h in app.get("html")])
     for chart in app.get("plotly_chart"):
         figure = json.loads(chart.proto.spec)
+        checked(figure)
         assert any(trace.get(axis) for trace in figure["data"] for axis in "xyz"), chart.proto.alt
         assert not re.search(r"\b(nan|NaN|None)\b", json.dumps(figure, ensure_ascii=False)), chart.proto.alt
 

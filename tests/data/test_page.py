@@ -9,6 +9,8 @@ import pytest
 from margincv.data.bundled import BUNDLED
 from margincv.data.synthetic import SOURCES
 
+COLUMNS = "All the columns, and their ranges"
+
 
 def upload(app, content, name="table.csv", place=0):
     content = content.encode() if isinstance(content, str) else content
@@ -27,6 +29,12 @@ def press(app, label):
     assert not app.exception
 
 
+def unfold(app, *titles):
+    for title in titles:
+        app.session_state[f"section:{title}"] = True
+    assert not app.run().exception
+
+
 def roles(app):
     return dict(app.dataframe[0].value[["Column", "Role"]].to_numpy())
 
@@ -36,7 +44,10 @@ def test_page_shows_every_built_in_set(name, open_page, page_text):
     app = open_page("data", {"data": name})
     assert "always guessing the commoner class" in page_text(app)
     assert len(app.get("plotly_chart")) >= 2
+    assert "The first rows" in page_text(app)
+    unfold(app, COLUMNS, "Browse the table")
     assert list(roles(app).values()).count("Label") == 1
+    assert list(app.dataframe[1].value) == list(roles(app))
 
 
 def test_upload_shows_its_decisions_and_roles(open_page, page_text, measurements):
@@ -103,8 +114,10 @@ def test_link_never_opens_a_path(open_page, page_text, measurements, tmp_path):
 
 def test_ranges_for_a_bundled_set(open_page, page_text):
     app = open_page("data", {"data": "penguins"})
-    app.main.number_input[0].set_value(0).run()
-    app.main.number_input[1].set_value(100).run()
+    unfold(app, COLUMNS)
+    for place, end in enumerate((0, 100)):
+        app.main.number_input[place].set_value(end)
+        unfold(app, COLUMNS)
     assert "its declared range is 0 to 100" in page_text(app)
     assert json.loads(link(app)["penguins.ranges"]) == {"*": [0, 100]}
     press(app, "Remove my ranges")

@@ -1,7 +1,6 @@
 """The held-out errors, fold by fold and class by class."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from margincv.arrays import Floats
 from margincv.charts import style
@@ -55,12 +54,12 @@ def folds_chart(result: Evaluation) -> Chart:
         y=style.percent_axis("Held-out error", top),
         shapes=[style.rule("y", value, style.TRUTH_LINE) | {"layer": "above"} for value in truth],
         annotations=[style.note("True<br>error", 1, value, xref="paper", xanchor="left") for value in truth],
-        margin={"l": 76, "r": 44, "t": 28, "b": 58},
+        margin={"r": 44},
     )
     return Chart("The error, fold by fold", figure, caption)
 
 
-def _tally(errors: Floats) -> go.Figure:
+def _tally(errors: Floats) -> style.Figure:
     values, counts = np.unique(errors.round(2), return_counts=True)
     bars = {
         "type": "bar",
@@ -79,30 +78,31 @@ def confusion_chart(result: Evaluation) -> Chart:
     shares = counts / counts.sum(axis=1, keepdims=True)
     names = [style.plain(name, 20) for name in result.data.classes]
     cells = [(true, predicted) for true in (0, 1) for predicted in (0, 1)]
-    heat = {
-        "type": "heatmap",
-        "z": shares * np.array([[1, -1], [-1, 1]]),
-        "zmin": -1,
-        "zmax": 1,
-        "colorscale": [
-            (0, style.faded(style.VERMILION, 0.9)),
-            (0.499, style.faded(style.VERMILION, 0.15)),
-            (0.5, style.faded(style.GREY, 0.1)),
-            (1, style.faded(style.BLUE, 0.45)),
-        ],
-        "showscale": False,
-        "xgap": 4,
-        "ygap": 4,
-        "hovertext": [[f"{counts[t, p]:,} of “{names[t]}” were called “{names[p]}”" for p in (0, 1)] for t in (0, 1)],
+    tiles = {
+        "type": "bar",
+        "x": [predicted for _, predicted in cells],
+        "base": [true - 0.49 for true, _ in cells],
+        "y": [0.98] * 4,
+        "width": 0.985,
+        "marker": {"color": [_tint(shares[t, p], right=t == p) for t, p in cells], "line": {"width": 0}},
+        "text": [f"<b>{counts[cell]:,}</b><br>{percent(shares[cell])}" for cell in cells],
+        "textfont": {"size": 16, "color": style.INK},
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "hovertext": [f"{counts[t, p]:,} of “{names[t]}” were called “{names[p]}”" for t, p in cells],
         "hoverinfo": "text",
     }
     axis = {"tickvals": [0, 1], "ticktext": names, "showgrid": False, "zeroline": False}
     figure = style.figure(
-        [heat],
-        x=axis | {"title": {"text": "Predicted"}},
-        y=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},
-        annotations=[
-            style.note(f"<b>{counts[t, p]:,}</b><br>{percent(shares[t, p])}", p, t, font={"size": 16}) for t, p in cells
-        ],
+        [tiles],
+        x=axis | {"title": {"text": "Predicted"}, "range": [-0.5, 1.5]},
+        y=axis | {"title": {"text": "Actual"}, "range": [1.5, -0.5]},
     )
     return Chart("Which class gets the mistakes", figure, class_errors(result))
+
+
+def _tint(share: float, *, right: bool) -> str:
+    """Even a few mistakes show as red."""
+    if not share:
+        return style.faded(style.GREY, 0.1)
+    return style.faded(style.BLUE, 0.1 + 0.35 * share) if right else style.faded(style.VERMILION, 0.15 + 0.75 * share)

@@ -24,10 +24,11 @@ def margins_chart(result: Evaluation) -> Chart:
     ]
     tallest = max(max(map(abs, trace["y"])) for trace in traces)
     on_left = cut < (edges[0] + edges[-1]) / 2
+    across = {"range": [edges[0], edges[-1]], "zeroline": True, "zerolinewidth": 2}
     corner = {"xref": "paper", "yref": "paper", "xanchor": "left"}
     figure = style.figure(
         traces,
-        x={"title": {"text": "Margin: how confidently right (below 0, wrong)"}, "zeroline": True, "zerolinewidth": 2},
+        x=across | {"title": {"text": "Margin: how confidently right (below 0, wrong)"}},
         y={"range": [-1.25 * tallest, 1.25 * tallest], "showticklabels": False, "showgrid": False},
         barmode="overlay",
         shapes=[style.rule("x", cut, {"color": style.VERMILION, "width": 2}) | {"layer": "above"}],
@@ -61,18 +62,20 @@ def _edges(margins: Floats, cut: float) -> Floats:
 def _bars(margins: Floats, edges: Floats, direction: int, colour: str, red_below: float, role: str) -> dict[str, Any]:
     # A margin of exactly 0 is no margin, so it joins the bar on the left.
     counts, _ = np.histogram(np.where(margins == 0, -np.finfo(float).tiny, margins), edges)
-    centres = (edges[:-1] + edges[1:]) / 2
+    width, (filled,) = edges[1] - edges[0], counts.nonzero()
+    counts, lows, highs = counts[filled], edges[filled], edges[filled + 1]
+    centres = (lows + highs) / 2
     # One row must stay visible beside thousands: it is enough to change the estimate.
-    heights = np.where(counts > 0, np.maximum(counts, 0.025 * counts.max()), 0)
+    heights = np.maximum(counts, 0.025 * counts.max())
     return {
         "type": "bar",
         "x": centres,
         "y": direction * heights,
-        "width": 0.9 * (edges[1] - edges[0]),
+        "width": 0.9 * width,
         "marker": {"color": [style.VERMILION if x < red_below else style.faded(colour, 0.6) for x in centres]},
         "hovertext": [
             f"{counted(count, 'row')} {role},<br>with margin {number(low)} to {number(high)}"
-            for count, low, high in zip(counts.tolist(), edges, edges[1:], strict=False)
+            for count, low, high in zip(counts.tolist(), lows.tolist(), highs.tolist(), strict=True)
         ],
         "hoverinfo": "text",
     }

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from margincv.charts import style
 from margincv.display import percent
 from margincv.evaluation import Evaluation
@@ -31,14 +29,13 @@ def row_figure(
     notes: Sequence[dict[str, Any]] = (),
     guides: bool = True,
     **layout: Any,
-) -> go.Figure:
-    """Row i lies at y = i, from the top. The true error runs down through all rows."""
+) -> style.Figure:
+    """The true error runs down through all rows."""
     truth = [result.truth.value] if result.truth and result.truth.value <= limit else []
-    rows = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "range": [len(labels) - 0.4, -0.6]}
     return style.figure(
         traces,
-        x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"showgrid": False, "tickangle": 0},
-        y=rows | {"showgrid": guides, "zeroline": False},
+        x=style.percent_axis("", limit * (EDGE + 0.02), -0.02 * limit) | {"tickangle": 0},
+        y=style.row_axis(labels) | {"showgrid": guides},
         height=row_height * len(labels) + 76,
         shapes=[style.rule("x", value, style.TRUTH_LINE) | {"layer": "between"} for value in truth],
         annotations=[*notes, *(_above(f"<b>True error {percent(value)}</b>", value, limit) for value in truth)],

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from margincv.arrays import Floats
+from margincv.cache import remember
 from margincv.display import Result, level, number, percent
 from margincv.evaluation import reproducible
 from margincv.studies.calculator.promises import Promise, both_forms
@@ -56,16 +58,24 @@ class Calculation(Result):
             found["theorem14_closed"] = covering.from_fat_closed(eps, k, question.fat)
         return found
 
-    @cached_property
+    @property
     def curves(self) -> pd.DataFrame:
         """Each applying theorem's `value` and `log10_probability` over `n`, through the range where they matter."""
-        question, sizes = self.question, self._sizes()
-        points = [
-            (id, n, *both_forms(question, THEOREM_OF[id].at(question, id, n).tail)) for n in sizes for id in self.values
-        ]
+        points = [(id, n, *self.lines[row, k]) for k, n in enumerate(self.sizes) for row, id in enumerate(self.values)]
         return pd.DataFrame(points, columns=["id", "n", "value", "log10_probability"])
 
-    def _sizes(self) -> list[int]:
+    @cached_property
+    def lines(self) -> Floats:
+        """The same by theorem, in the order of `values`, then by size, then the two forms."""
+        question = self.question
+
+        def line(id: str) -> list[tuple[float, float]]:
+            return [both_forms(question, THEOREM_OF[id].at(question, id, n).tail) for n in self.sizes]
+
+        return remember(repr(question), lambda: np.array([line(id) for id in self.values]))
+
+    @cached_property
+    def sizes(self) -> list[int]:
         """Whole numbers of folds, so that the curves are smooth, and the places where they meet the target."""
         question = self.question
         needed = {id: self.bounds[id].rows_needed or MOST_ROWS for id in self.values}

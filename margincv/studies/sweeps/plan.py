@@ -15,7 +15,7 @@ from margincv import progress
 from margincv.arrays import Floats
 from margincv.data.dataset import Dataset
 from margincv.errors import InputError
-from margincv.evaluation import Evaluation, assess, count_fits, fit_ahead
+from margincv.evaluation import FINAL, Evaluation, assess, count_fits, fit_ahead
 from margincv.fitting import Fitter
 from margincv.parameters import Params
 from margincv.settings import PARAMETERS, Settings
@@ -116,7 +116,7 @@ class Plan:
         if ahead:
             # A point that fails here fails again below, where it is recorded.
             with progress.part(0, ahead, ahead + len(points)), suppress(InputError):
-                fit_ahead(fitter, list(by_folds.values()))
+                fit_ahead(fitter, [(settings, FINAL) for settings in by_folds.values()])
         outcomes: list[tuple[tuple[int, ...], Evaluation | InputError]] = []
         for done, (place, settings) in enumerate(points):
             with progress.part(ahead + done, 1, ahead + len(points)):

@@ -12,7 +12,7 @@ from margincv.data.dataset import Dataset
 from margincv.display import printable
 from margincv.errors import InputError
 from margincv.estimates.headline import HEADLINE
-from margincv.evaluation import Evaluation, assess
+from margincv.evaluation import Evaluation, assess, fit_ahead
 from margincv.fitting import Fitter, threads
 from margincv.methods import About
 from margincv.parameters import Params
@@ -82,15 +82,21 @@ def _score_sample(plan: Plan, sample: Dataset, test: Dataset, seed: int) -> tupl
         raise InputError(f"The first group drawn has more than {plan.n:,} rows; raise n.")
     fitter = Fitter(sample, plan.learner, _seeded(plan, seed), scale=plan.settings.scale, seed=seed)
     needed = {CATALOG[entry].about for entry in plan.entries}
+    models = [model for model in ABOUTS if model in needed]
+    # The final model is the same whatever m is, so its truth is measured once.
+    runs = [
+        (replace(plan.settings, m=m, seed=seed), [model for model in models if model != "final" or m == plan.folds[0]])
+        for m in plan.folds
+    ]
+    if fitter.solves_together:
+        fit_ahead(fitter, runs, test)
     truths: dict[About, Truth] = {}
     records, notes = [], []
-    for m in plan.folds:
-        # The final model is the same whatever m is, so its truth is measured once.
-        about = [model for model in ABOUTS if model in needed and not (model == "final" and model in truths)]
-        evaluation = assess(fitter, replace(plan.settings, m=m, seed=seed), test=test, about=about)
+    for settings, about in runs:
+        evaluation = assess(fitter, settings, test=test, about=about)
         truths |= evaluation.truths
         records.append([_judged(entry, _result(evaluation, entry), truths) for entry in plan.entries])
-        notes += [f"With m = {m}, {note}" for note in evaluation.notes]
+        notes += [f"With m = {settings.m}, {note}" for note in evaluation.notes]
     return np.array(records, FIGURES), notes[0] if notes else ""
 
 

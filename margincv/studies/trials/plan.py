@@ -126,6 +126,9 @@ def make_plan(
     if data.population:
         data, truth_rows = sample, truth_rows or default_truth_rows(sample)
         check_shape(truth_rows, len(sample.features.names))
+    elif isinstance(learner, str):
+        # Only a user's classifier reads the table as it was given, and a DataFrame is slow to take rows from.
+        data = replace(data, features=replace(data.features, given=data.features.numbers))
     return Plan(data, learner, checked, size, counts, replace(settings, m=counts[0]), truth_rows)
 
 
