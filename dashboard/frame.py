@@ -1,5 +1,6 @@
 """What every page has around it: navigation, the sidebar, notices and errors."""
 
+import gc
 from collections.abc import Mapping
 from functools import partial
 from importlib import import_module
@@ -13,6 +14,9 @@ from margincv.errors import InputError, TooManyRowsError
 from margincv.report.markup import STYLE
 
 _PAGE_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8")
+
+# The libraries loaded so far are here to stay. Searching them for garbage would stall a click now and then.
+gc.freeze()
 
 
 def serve(titles: Mapping[str, str]) -> None:

@@ -3,6 +3,7 @@
 import threading
 import time
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -165,3 +166,19 @@ def test_blas_is_serial_while_a_learner_works_and_is_restored_after_a_failure():
             fitter.held_out([WHOLE])
         assert failure.value.args[0] <= {1}
         assert counts() == before
+
+
+@pytest.mark.parametrize("learner", ["logistic", "naive_bayes"])
+def test_shuffles_of_leave_one_out_share_their_fits_and_keep_their_own_holdout(learner, monkeypatch):
+    data, sizes, fit = _table(), [], Fitter._fit
+    monkeypatch.setattr(
+        Fitter, "_fit", lambda self, splits, *rest: sizes.append(len(splits)) or fit(self, splits, *rest)
+    )
+    for seed in (1, 2):
+        folds = cut_folds(np.random.default_rng(seed).permutation(len(data)), len(data))
+        shared = Fitter(data, learner, seed=seed).folds(folds, {})
+        # A probe keeps a run from sharing.
+        alone = Fitter(data, learner, seed=seed).folds(folds, {"any": Probe(data.features, [None] * (len(data) + 1))})
+        for read in ("held_out.rows", "held_out.scores", "holdout_margins", "row_margins", "training_errors", "final"):
+            np.testing.assert_allclose(attrgetter(read)(shared), attrgetter(read)(alone), atol=1e-6)
+    assert sizes == [61, 2, 61, 2, 61]

@@ -66,7 +66,8 @@ def contests(study: pd.DataFrame) -> style.Figure:
     ]
     across, down = {"title": {"text": "Settings"}}, {"autorange": "reversed"}
     figure = style.figure(bars, x=across, y=down, barmode="stack", showlegend=True)
-    return figure.update_layout(legend={"traceorder": "normal"})
+    figure["layout"]["legend"]["traceorder"] = "normal"
+    return figure
 
 
 def tolerance(study: pd.DataFrame) -> style.Figure:

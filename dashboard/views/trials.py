@@ -22,6 +22,8 @@ from margincv.studies.trials.local import cores
 from margincv.studies.trials.outcome import Outcome
 from margincv.studies.trials.plan import DEFAULT_FOLDS, SAMPLE_ROWS, TRIALS, Plan, make_plan
 from margincv.studies.trials.result import Trials
+from margincv.studies.trials.reuse import extension
+from margincv.wording.description import Description
 from margincv.wording.trials import describe
 
 # Few enough to open at once. Longer runs than the limit belong to the command, which saves them.
@@ -36,7 +38,7 @@ FURTHER = Parameter(
 )  # fmt: skip
 
 _DEFAULT_TABLE_ROWS = 150
-_PLANS_KEPT = 3
+_PLANS_KEPT = 6
 _REDRAW_SECONDS = 1.5
 # Drawing runs at the server's own priority, so it may take only this share of the time.
 _DRAWING_SHARE = 0.05
@@ -52,17 +54,21 @@ class _Board:
     places: dict[str, DeltaGenerator]
     drawn: int = 0
 
-    def draw(self, result: Trials) -> None:
+    def draw(self, result: Trials) -> Description:
+        if not self.drawn:
+            # Not sooner, so that the last run's charts stay in view, and the page still, while this one works.
+            self.places = {name: place.empty() for name, place in self.places.items()}
         self.drawn += 1
+        description = describe(result, self.m)
         with self.places["lead"]:
-            layout.lead(describe(result, self.m))
-        if not result.estimates:
-            return
-        self._chart("misses", misses_chart(result, self.m))
-        self._chart("truth", truth_chart(result, self.estimate, self.m))
-        self._chart("intervals", intervals_chart(result, self.interval, self.m))
-        self._chart("bias", folds_chart(result, self.estimate, "bias"))
-        self._chart("spread", folds_chart(result, self.estimate, "spread"))
+            layout.lead(description)
+        if result.estimates:
+            self._chart("misses", misses_chart(result, self.m))
+            self._chart("truth", truth_chart(result, self.estimate, self.m))
+            self._chart("intervals", intervals_chart(result, self.interval, self.m))
+            self._chart("bias", folds_chart(result, self.estimate, "bias"))
+            self._chart("spread", folds_chart(result, self.estimate, "spread"))
+        return description
 
     def _chart(self, place: str, chart: Chart | None) -> None:
         if chart:
@@ -71,19 +77,19 @@ class _Board:
 
 
 def show(choice: Choice) -> None:
-    running, lead, misses = st.container(), st.empty(), st.empty()
+    running, lead, misses = st.container(), st.container(), st.container()
     plan, count, m = _choose_plan(choice)
     outcomes = _outcomes(plan)
     board = _lay_out(plan, m, {"lead": lead, "misses": misses})
     with running:
-        _run(plan, count, outcomes, board)
+        _finish(plan, count, outcomes, board)
     result = Trials.of(plan, count, outcomes)
     if len(result.outcomes) == count:
         result.require_figures()
-    if result.outcomes:
-        board.draw(result)
+    if not result.outcomes:
+        return
+    description = board.draw(result)
     if result.estimates:
-        description = describe(result)
         layout.section("All the figures, bounds included, as tables", lambda: layout.tables(description.tables))
         if len(result.outcomes) == count:
             layout.take_away(result, description)
@@ -121,12 +127,12 @@ def _lay_out(plan: Plan, m: int, places: dict[str, DeltaGenerator]) -> _Board:
     left, right = st.columns(2, gap="large")
     with left:
         estimate = control(_shown(plan, "estimate", "Estimator shown", "cv"), "trials.estimate")
-        places["truth"] = st.empty()
+        places["truth"] = st.container()
     with right:
         interval = control(_shown(plan, "interval", "Interval shown", "headline"), "trials.interval")
-        places["intervals"] = st.empty()
+        places["intervals"] = st.container()
     left, right = st.columns(2, gap="large")
-    return _Board(m, estimate, interval, places | {"bias": left.empty(), "spread": right.empty()})
+    return _Board(m, estimate, interval, places | {"bias": left, "spread": right})
 
 
 def _shown(plan: Plan, kind: Kind, label: str, default: str) -> Parameter:
@@ -134,20 +140,36 @@ def _shown(plan: Plan, kind: Kind, label: str, default: str) -> Parameter:
     return Parameter(kind, label, "Changes the charts below, and reruns nothing.", default, str, choices=choices)
 
 
-def _outcomes(plan: Plan) -> dict[int, Outcome]:
+def _kept() -> LRUCache[str, tuple[Plan, dict[int, Outcome]]]:
     """This visitor's finished trials, which outlast a stop, a rerun and a change in their number."""
-    kept: LRUCache[str, dict[int, Outcome]] = st.session_state.setdefault("trials", LRUCache(_PLANS_KEPT))
-    return kept.setdefault(repr(plan.identity), {})
+    kept: LRUCache[str, tuple[Plan, dict[int, Outcome]]] = st.session_state.setdefault("trials", LRUCache(_PLANS_KEPT))
+    return kept
 
 
-def _run(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board) -> None:
+def _outcomes(plan: Plan) -> dict[int, Outcome]:
+    return _kept().setdefault(repr(plan.identity), (plan, {}))[1]
+
+
+def _finish(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board) -> None:
+    """Run only the values of m that no earlier trials have."""
+    extended = None if len(outcomes) >= count else extension(plan, count, list(_kept().values()))
+    if extended is None:
+        _run(plan, count, outcomes, lambda: board.draw(Trials.of(plan, count, outcomes)))
+        return
+    rest = extended.rest
+    further = _outcomes(rest) if rest else {}
+    if rest:
+        _run(rest, count, further, lambda: board.draw(Trials.of(plan, count, extended.joined(further))))
+    outcomes |= extended.joined(further)
+
+
+def _run(plan: Plan, count: int, outcomes: dict[int, Outcome], draw: Callable[[], object]) -> None:
     missing, key = sum(index not in outcomes for index in range(count)), ("trials", repr(plan.identity), count)
     if not missing:
         return
-    redraw = _now_and_then(lambda: board.draw(Trials.of(plan, count, outcomes)))
 
     def compute() -> Trials:
-        return complete(plan, count, outcomes, after_each=redraw)
+        return complete(plan, count, outcomes, after_each=_now_and_then(draw))
 
     # A room full of visitors mostly asks for the same public example.
     job = (lambda: cache.remember(key, compute)) if plan.data.public else compute
@@ -155,7 +177,7 @@ def _run(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board) ->
         outcomes.update((outcome.index, outcome) for outcome in result.outcomes)
 
 
-def _now_and_then(draw: Callable[[], None]) -> Callable[[], None]:
+def _now_and_then(draw: Callable[[], object]) -> Callable[[], None]:
     due = monotonic() + _REDRAW_SECONDS
 
     def draw_if_due() -> None:

@@ -9,20 +9,20 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from margincv import cache
+from margincv import cache, progress
 from margincv.arrays import Floats, Indices
 from margincv.data.dataset import Dataset
 from margincv.data.features import Features
 from margincv.errors import InputError, TooManyRowsError
 from margincv.fitting import workers
-from margincv.fitting.folds import Cutting, FoldTally, Margins, Probe
+from margincv.fitting.folds import Cutting, FoldTally, Margins, Probe, reordered
 from margincv.fitting.held_out import Tested, gather
 from margincv.learners.base import Models, Trainer
 from margincv.learners.catalog import choose_learner
 from margincv.parameters import Params
 from margincv.preprocessing import Design
 from margincv.scores import FitFacts, FoldScores, HeldOutScores
-from margincv.splits import WHOLE, Split
+from margincv.splits import WHOLE, Split, cut_folds
 
 T = TypeVar("T", bound=cache.Measured)
 Part = TypeVar("Part")
@@ -52,7 +52,7 @@ class Fitter:
 
     @property
     def solves_together(self) -> bool:
-        """Whether a batch of fits costs far less than its fits one by one."""
+        """Whether a batch of fits costs far less than its fits one by one. Such learners use no seed."""
         return self.learner.left_out_seconds is not None
 
     def seconds(self, fits: int, m: int | None = None) -> float:
@@ -75,12 +75,12 @@ class Fitter:
     def folds(self, folds: Sequence[Indices], probes: Mapping[str, Probe]) -> FoldScores:
         """The paper's m + 1 fits, with their training margins."""
         cutting = Cutting(folds, probes)
-        return self._remember(_cutting_key(cutting), lambda: self._folds([cutting])[0])
+        return self._remember(_cutting_key(cutting), lambda: self._in_any_order([cutting])[0])
 
     def fit_together(self, cuttings: Sequence[Cutting]) -> None:
         """Fit now what `folds` will be asked for, in fuller batches."""
         keys = tuple(map(_cutting_key, cuttings))
-        self._batches.update(zip(keys, self._remember(keys, lambda: self._folds(cuttings)), strict=True))
+        self._batches.update(zip(keys, self._remember(keys, lambda: self._in_any_order(cuttings)), strict=True))
 
     def score(self, split: Split, points: Features) -> Floats:
         """Fit on one training set and score extra points."""
@@ -111,7 +111,8 @@ class Fitter:
             if self.learner.is_own:
                 self._batches[key] = compute()
             else:
-                problem = (self.data.fingerprint, self.learner.id, repr(self.params), self.scale, self.seed)
+                seed = None if self.solves_together else self.seed
+                problem = (self.data.fingerprint, self.learner.id, repr(self.params), self.scale, seed)
                 self._batches[key] = cache.remember((problem, key), compute)
         batch: T = self._batches[key]
         return batch
@@ -125,6 +126,25 @@ class Fitter:
         held_out = gather(self.data.y, splits, batches)
         self._tidy(held_out.scores)
         return held_out
+
+    def _in_any_order(self, cuttings: Sequence[Cutting]) -> "_Bundle":
+        """Leave-one-out makes the same fits however the rows are shuffled, so all shuffles share them."""
+        n = len(self.data)
+        shared = [self.solves_together and len(folds) == n and not probes for folds, probes in cuttings]
+        if not any(shared):
+            return self._folds(cuttings)
+        # The holdout fit's own training margins are needed too, and those are not kept of the others.
+        own = [Cutting(c.folds[-1:], {}) if share else c for c, share in zip(cuttings, shared, strict=True)]
+        fits = sum(len(cutting.folds) + 1 for cutting in own)
+        with progress.part(0, n, n + fits):
+            in_order = Cutting(cut_folds(np.arange(n), n), {})
+            common = self._remember("leave one out", lambda: self._folds([in_order])[0])
+        with progress.part(n, fits, n + fits):
+            fitted = self._folds(own)
+        return _Bundle(
+            reordered(common, np.concatenate(cutting.folds), scores.holdout_margins) if share else scores
+            for cutting, share, scores in zip(cuttings, shared, fitted, strict=True)
+        )
 
     def _folds(self, cuttings: Sequence[Cutting]) -> "_Bundle":
         splits = [[Split(fold) for fold in folds] for folds, _ in cuttings]

@@ -1,7 +1,7 @@
 """Reduces the paper's m + 1 fits, a batch at a time, to the little that is kept of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from margincv.arrays import Floats, Indices
 from margincv.data.features import Features
 from margincv.fitting.held_out import Tested, gather
 from margincv.learners.base import Models
-from margincv.scores import FitFacts, FoldScores
+from margincv.scores import FitFacts, FoldScores, HeldOutScores
 from margincv.splits import Split, TrainingSets
 
 
@@ -96,6 +96,14 @@ class FoldTally:
                 if rows := probe.rows[place]:
                     points = probe.points if rows == slice(None) else probe.points.take(rows)
                     self._probed[name][place] = self._tidy(models.score(fit, points))
+
+
+def reordered(scores: FoldScores, order: Indices, holdout_margins: Floats) -> FoldScores:
+    """Leave-one-out in the table's order, as if the rows had been left out in this one."""
+    old = scores.held_out
+    held_out = HeldOutScores(old.y, order, old.scores[order], old.sizes, [old.facts[row] for row in order.tolist()])
+    errors = scores.training_errors[np.append(order, -1)]
+    return replace(scores, held_out=held_out, holdout_margins=holdout_margins, training_errors=errors)
 
 
 def _least_by_size(sorted_margins: Floats, sizes: list[int]) -> dict[int, Floats]:

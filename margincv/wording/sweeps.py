@@ -130,7 +130,9 @@ def _cost(result: Sweep) -> str:
     free = [axis for axis in result.axes if axis.id in ("gamma", "eta", "delta")]
     reuse = f" Moving {in_sentence(free[0].parameter.label)} refits nothing." if free else ""
     seeds = counted(result.options["seeds"], "seed")
-    return f"{_pessimism(result)}One point costs {each}; the whole sweep, over {seeds}, took {result.fits:,}.{reuse}"
+    return (
+        f"{_pessimism(result)}One point costs {each}; the whole sweep, over {seeds}, comes to {result.fits:,}.{reuse}"
+    )
 
 
 def _pessimism(result: Sweep) -> str:

@@ -61,6 +61,18 @@ def test_more_trials_and_other_charts_repeat_no_work(open_page, asked):
     assert asked == list(range(50))
 
 
+def test_another_m_runs_only_that_m(open_page, page_text, monkeypatch):
+    app, plans, complete = open_page("trials", SMALL), [], view.complete
+    margincv.cache.clear()
+    monkeypatch.setattr(
+        view, "complete", lambda plan, *given, **named: plans.append(plan) or complete(plan, *given, **named)
+    )
+    for m in ("4", "3", "5", "4"):
+        app.select_slider(key="control:m").set_value(m).run()
+    assert [plan.folds for plan in plans] == [(4,)]
+    assert page_text(app) == page_text(open_page("trials", SMALL | {"m": "4"}))
+
+
 def test_long_work_waits_for_a_click_and_shows_what_is_finished(open_page, page_text):
     app = open_page("trials", SMALL)
     app.select_slider(key="control:trials.count").set_value("5,000").run()

@@ -139,7 +139,7 @@ class Plan:
         return Fitter(data, self.learner, params, scale=self.settings.scale, seed=seed)
 
 
-_SECONDS_PER_POINT = 0.004
+_SECONDS_PER_POINT = 0.0015
 
 
 def _under(prefix: str, changes: Changes) -> dict[str, Any]:

@@ -59,9 +59,12 @@ def run_trial(plan: Plan, index: int) -> Outcome:
         with cache.bypass(), threads(1):
             figures, note = _score_sample(plan, sample, test, seed)
     except InputError as error:
-        figures = np.array([[_blank("failed", entry) for entry in plan.entries]] * len(plan.folds), FIGURES)
-        note = str(error)
+        figures, note = failed_figures(plan), str(error)
     return Outcome(index, len(sample), figures, printable(note))
+
+
+def failed_figures(plan: Plan) -> np.ndarray[Any, Any]:
+    return np.array([[_blank("failed", entry) for entry in plan.entries]] * len(plan.folds), FIGURES)
 
 
 def draw(plan: Plan, index: int) -> tuple[Dataset, Dataset]:

@@ -16,7 +16,7 @@ from margincv.evaluation import reproducible
 from margincv.studies.trials import scoring
 from margincv.studies.trials.advice import Advice, advise
 from margincv.studies.trials.entries import CATALOG, Entry, Kind
-from margincv.studies.trials.outcome import FIGURES, NUMBERS, Outcome
+from margincv.studies.trials.outcome import ABOUTS, FIGURES, NUMBERS, Outcome
 from margincv.studies.trials.plan import Plan
 from margincv.studies.trials.saving import COLUMNS, table_rows
 from margincv.studies.trials.scoring import LEAST_TRIALS, BoundScore, EstimateScore, IntervalScore, Records, Score
@@ -187,10 +187,11 @@ class Trials(Result):
 
     def _ignores_m(self, entry: Entry) -> bool:
         figures = self._figures[:, :, self.plan.entries.index(entry)]
+        final = (figures["about"] == ABOUTS.index("final")).all()
+        names = ("status", "value", "low", "high", *(() if final else ("truth",)))
         # Not exactly equal: the final model is fitted beside different folds, which moves its last digits.
         return len(self.plan.folds) > 1 and all(
-            np.allclose(figures[name], figures[name][:, :1], atol=1e-6, equal_nan=True)
-            for name in ("status", "value", "low", "high", "truth")
+            np.allclose(figures[name], figures[name][:, :1], atol=1e-6, equal_nan=True) for name in names
         )
 
     def _fits(self, entry: Entry, m: int | None) -> int:

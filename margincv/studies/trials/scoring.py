@@ -69,7 +69,7 @@ class BoundScore(Score):
 
 
 def has_status(records: Records, *statuses: str) -> Flags:
-    return np.isin(records["status"], [STATUSES.index(status) for status in statuses])
+    return np.array([status in statuses for status in STATUSES]).take(records["status"])
 
 
 def score_estimate(id: str, m: int | None, records: Records, fits: int) -> EstimateScore:

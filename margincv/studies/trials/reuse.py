@@ -1,0 +1,61 @@
+"""Trials that differ from earlier ones only in their folds. A sample's figures for one m owe nothing to another m."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from margincv.studies.trials.entries import CATALOG, GUARANTEE
+from margincv.studies.trials.outcome import Outcome, failed_figures
+from margincv.studies.trials.plan import Plan
+
+Outcomes = Mapping[int, Outcome]
+
+
+@dataclass(frozen=True)
+class Extension:
+    """`plan`, as the `known` outcomes of an `earlier` plan and the `rest` that must still be run."""
+
+    plan: Plan
+    earlier: Plan
+    known: Outcomes
+
+    @cached_property
+    def rest(self) -> Plan | None:
+        """Methods with splits of their own ignore m, so it leaves those out, unless there are no others."""
+        plan, settings = self.plan, self.plan.settings
+        folds = tuple(m for m in plan.folds if m not in self.earlier.folds)
+        methods = [entry.id for entry in plan.entries if entry != GUARANTEE and not CATALOG[entry].scheme]
+        if not folds:
+            return None
+        return replace(plan, folds=folds, settings=replace(settings, m=folds[0], methods=methods or settings.methods))
+
+    def joined(self, further: Outcomes) -> dict[int, Outcome]:
+        """The plan's outcomes, as far as the `further` ones of the rest go."""
+        plan, rest, earlier = self.plan, self.rest, self.earlier.folds
+        rows = [earlier.index(m) if m in earlier else 0 for m in plan.folds]
+        outcomes = {index: replace(known, figures=known.figures[rows]) for index, known in self.known.items()}
+        if rest is None:
+            return outcomes
+        cells = np.ix_([plan.folds.index(m) for m in rest.folds], [plan.entries.index(e) for e in rest.entries])
+        joined = {}
+        for index in outcomes.keys() & further.keys():
+            new, figures = further[index], outcomes[index].figures
+            figures[cells] = new.figures
+            # A sample that fails for one m fails as a whole.
+            joined[index] = replace(new, figures=failed_figures(plan) if new.failed else figures)
+        return joined
+
+
+def extension(plan: Plan, count: int, finished: Iterable[tuple[Plan, Outcomes]]) -> Extension | None:
+    """From the earlier plan that shares the most folds. None may have a note, which could be about any of its m."""
+    usable = [
+        (shared, Extension(plan, earlier, known))
+        for earlier, known in finished
+        if earlier.identity | {"m": None} == plan.identity | {"m": None}
+        and (shared := len({*earlier.folds} & {*plan.folds}))
+        and all(index in known for index in range(count))
+        and not any(outcome.note for outcome in known.values())
+    ]
+    return max(usable, key=lambda found: found[0])[1] if usable else None
