@@ -14,6 +14,7 @@ from benchmarks.suite.cases import SWEPT, Shape
 from margincv import cache
 from margincv.data.given import as_dataset
 from margincv.evaluation import METHODS, choose_methods
+from margincv.theory import counting, uniform
 
 Clock = Callable[[], float]
 
@@ -22,6 +23,7 @@ _REPEAT_SECONDS = 0.25
 # When the peer would take longer than this, it makes a random sample of its fits.
 _PEER_SECONDS = 0.5
 _LEAST_SAMPLE = 4
+_REMEMBERED = [f for module in (counting, uniform) for f in vars(module).values() if hasattr(f, "cache_clear")]
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Timing:
 
 def run_ours(learner: str, shape: Shape, X: Any, y: np.ndarray) -> None:
     cache.clear()
+    for formula in _REMEMBERED:
+        formula.cache_clear()
     if shape.work == "sweep":
         margincv.sweep(X, y, learner, over="m", values=SWEPT, seeds=1, scale=shape.scale, methods="paper")
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from time import monotonic
 
 import streamlit as st
@@ -22,7 +23,7 @@ from margincv.studies.trials.local import cores
 from margincv.studies.trials.outcome import Outcome
 from margincv.studies.trials.plan import DEFAULT_FOLDS, SAMPLE_ROWS, TRIALS, Plan, make_plan
 from margincv.studies.trials.result import Trials
-from margincv.studies.trials.reuse import extension
+from margincv.studies.trials.reuse import Record, extension
 from margincv.wording.description import Description
 from margincv.wording.trials import describe
 
@@ -38,7 +39,8 @@ FURTHER = Parameter(
 )  # fmt: skip
 
 _DEFAULT_TABLE_ROWS = 150
-_PLANS_KEPT = 6
+# The most trials, with every fold and method on offer, fit in this.
+_KEPT_BYTES = 160 * 2**20
 _REDRAW_SECONDS = 1.5
 # Drawing runs at the server's own priority, so it may take only this share of the time.
 _DRAWING_SHARE = 0.05
@@ -79,7 +81,7 @@ class _Board:
 def show(choice: Choice) -> None:
     running, lead, misses = st.container(), st.container(), st.container()
     plan, count, m = _choose_plan(choice)
-    outcomes = _outcomes(plan)
+    outcomes = _outcomes(plan, count)
     board = _lay_out(plan, m, {"lead": lead, "misses": misses})
     with running:
         _finish(plan, count, outcomes, board)
@@ -140,14 +142,16 @@ def _shown(plan: Plan, kind: Kind, label: str, default: str) -> Parameter:
     return Parameter(kind, label, "Changes the charts below, and reruns nothing.", default, str, choices=choices)
 
 
-def _kept() -> LRUCache[str, tuple[Plan, dict[int, Outcome]]]:
+def _kept() -> LRUCache[str, Record]:
     """This visitor's finished trials, which outlast a stop, a rerun and a change in their number."""
-    kept: LRUCache[str, tuple[Plan, dict[int, Outcome]]] = st.session_state.setdefault("trials", LRUCache(_PLANS_KEPT))
+    kept: LRUCache[str, Record] = st.session_state.setdefault("trials", LRUCache(_KEPT_BYTES, attrgetter("nbytes")))
     return kept
 
 
-def _outcomes(plan: Plan) -> dict[int, Outcome]:
-    return _kept().setdefault(repr(plan.identity), (plan, {}))[1]
+def _outcomes(plan: Plan, count: int) -> dict[int, Outcome]:
+    kept, key = _kept(), repr(plan.identity)
+    kept[key] = record = Record.of(plan, count, kept[key].outcomes if key in kept else {})
+    return record.outcomes
 
 
 def _finish(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board) -> None:
@@ -157,7 +161,7 @@ def _finish(plan: Plan, count: int, outcomes: dict[int, Outcome], board: _Board)
         _run(plan, count, outcomes, lambda: board.draw(Trials.of(plan, count, outcomes)))
         return
     rest = extended.rest
-    further = _outcomes(rest) if rest else {}
+    further = _outcomes(rest, count) if rest else {}
     if rest:
         _run(rest, count, further, lambda: board.draw(Trials.of(plan, count, extended.joined(further))))
     outcomes |= extended.joined(further)

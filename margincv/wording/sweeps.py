@@ -56,8 +56,8 @@ def of_kind(result: Sweep, *kinds: Kind) -> list[Series]:
 
 
 def featured(result: Sweep) -> list[Series]:
-    """The estimates and bounds that the first axis bears on, the most telling first."""
-    id = result.axes[0].id
+    """The estimates and bounds that the axes bear on, the most telling first. Few of them answer to γ or η."""
+    id = next((axis.id for axis in result.axes if axis.id in ("gamma", "eta")), result.axes[0].id)
     estimates = [Series("estimate", name) for name in _ESTIMATES.get(id, ("cv", "resubstitution", "modified_cv"))]
     bounds = [Series("bound", name) for name in _BOUNDS.get(id, _USUAL_BOUNDS)]
     present = [series for series in (*estimates, *bounds) if series in result.values]

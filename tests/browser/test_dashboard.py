@@ -52,6 +52,21 @@ def test_changing_the_data_the_learner_and_the_folds_changes_the_answer(page, se
     assert page.get_by_role("combobox", name="Learner").input_value().startswith("Logistic")
 
 
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_s_charts_take_its_ink_and_give_plotly_no_cause_to_draw_twice(name, page, server):
+    page.emulate_media(color_scheme="dark")
+    visit(page, f"{server}/{name.removeprefix('compare')}?data=sonar")
+    found = page.evaluate(
+        """() => [...document.querySelectorAll('.js-plotly-plot')].map(({layout, _fullLayout: full, firstChild}) => ({
+            template: 'template' in layout,
+            fraction: full.width % 1,
+            grown: ['l', 'r', 't', 'b'].filter(side => full._size[side] > full.margin[side]),
+            ink: getComputedStyle(firstChild.querySelector('.xtick text, .ytick text, .xtitle')).fill,
+        }))"""
+    )
+    assert found == [{"template": False, "fraction": 0, "grown": [], "ink": "rgb(230, 235, 240)"}] * max(len(found), 2)
+
+
 def test_the_tour_runs_to_its_end_by_keyboard(page, server):
     visit(page, server)
     for number, step in enumerate(STEPS, 1):

@@ -90,6 +90,11 @@ def test_charts_fill_in_as_trials_finish(open_page, asked, monkeypatch):
     assert drawn == [1, 2, 3, 4, 4]
 
 
+def test_the_largest_run_on_offer_fits_in_a_visitor_s_store(open_page):
+    everything = {"trials.folds": ",".join(view.FOLDS.choices), "trials.further": ",".join(view.FURTHER.choices)}
+    assert run_button(open_page("trials", everything | {"m": "6", "trials.count": str(view.COUNT.high)}))
+
+
 def test_a_table_caps_the_sample_and_the_folds(open_page, page_text, monkeypatch):
     monkeypatch.setattr(work, "PATIENCE_SECONDS", float("inf"))
     link = {"data": "sonar", "sonar.n": "40", "learner": "ridge", "m": "40", "trials.n": "600", "trials.count": "3"}

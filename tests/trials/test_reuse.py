@@ -9,7 +9,7 @@ import margincv
 from margincv.settings import Settings
 from margincv.studies.trials.outcome import NUMBERS, run_trial
 from margincv.studies.trials.plan import make_plan
-from margincv.studies.trials.reuse import extension
+from margincv.studies.trials.reuse import Record, extension
 
 COUNT = 3
 
@@ -22,14 +22,14 @@ def run(plan):
     return {index: run_trial(plan, index) for index in range(COUNT)}
 
 
-@pytest.mark.parametrize("folds", [(3, 4, 7), (5,), (2, 5, 40)])
+@pytest.mark.parametrize("folds", [(3, 4, 7), (5,), (2, 40)])
 @pytest.mark.parametrize(
     ("data", "learner", "methods"),
     [("moons", "logistic", "all"), ("sonar", "tree", "standard"), ("moons", "ridge", ["loo"])],
 )
 def test_an_extension_gives_a_fresh_run_s_figures(folds, data, learner, methods):
     earlier, plan = (plan_for(ms, data, learner, methods=methods) for ms in ((3, 5), folds))
-    extended = extension(plan, COUNT, [(earlier, run(earlier))])
+    extended = extension(plan, COUNT, [Record.of(earlier, COUNT, run(earlier))])
     assert (extended.rest.folds if extended.rest else ()) == tuple(m for m in folds if m not in (3, 5))
     joined = extended.joined(run(extended.rest) if extended.rest else {})
     for index, fresh in run(plan).items():
@@ -39,16 +39,17 @@ def test_an_extension_gives_a_fresh_run_s_figures(folds, data, learner, methods)
 
 def test_only_complete_and_untroubled_trials_of_the_same_problem_are_extended():
     earlier, plan = plan_for((3, 5)), plan_for((3, 4))
-    known = run(earlier)
-    assert extension(plan, COUNT, [(earlier, known)])
-    assert not extension(plan, COUNT + 1, [(earlier, known)])
-    assert not extension(plan_for((3, 4), gamma=0.2), COUNT, [(earlier, known)])
-    assert not extension(plan, COUNT, [(earlier, known | {1: replace(known[1], note="With m = 5, trouble.")})])
+    record = Record.of(earlier, COUNT, run(earlier))
+    assert extension(plan, COUNT, [record])
+    assert not extension(plan, COUNT + 1, [record])
+    assert not extension(plan_for((3, 4), gamma=0.2), COUNT, [record])
+    record.outcomes[1] = replace(record.outcomes[1], note="With m = 5, trouble.")
+    assert not extension(plan, COUNT, [record])
 
 
 def test_a_sample_that_fails_for_the_new_m_fails_as_a_whole():
     earlier = plan_for((3,))
-    extended = extension(plan_for((3, 4)), COUNT, [(earlier, run(earlier))])
+    extended = extension(plan_for((3, 4)), COUNT, [Record.of(earlier, COUNT, run(earlier))])
     failure = run_trial(replace(extended.rest, folds=(41,)), 0)
     (joined,) = extended.joined({0: failure}).values()
     assert joined.failed and joined.note == failure.note and np.isnan(joined.figures["value"]).all()

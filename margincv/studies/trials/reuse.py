@@ -1,31 +1,49 @@
 """Trials that differ from earlier ones only in their folds. A sample's figures for one m owe nothing to another m."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from margincv.studies.trials.entries import CATALOG, GUARANTEE
-from margincv.studies.trials.outcome import Outcome, failed_figures
+from margincv.studies.trials.outcome import FIGURES, Outcome, failed_figures
 from margincv.studies.trials.plan import Plan
+
+_OUTCOME_BYTES = 400
 
 Outcomes = Mapping[int, Outcome]
 
 
 @dataclass(frozen=True)
+class Record:
+    """A plan's outcomes so far. It holds the plan's `identity` and not the plan, which would hold its table."""
+
+    identity: Mapping[str, Any]
+    outcomes: dict[int, Outcome]
+    nbytes: int
+
+    @classmethod
+    def of(cls, plan: Plan, count: int, outcomes: dict[int, Outcome]) -> "Record":
+        """Its size is that which it will have with `count` trials."""
+        each = _OUTCOME_BYTES + FIGURES.itemsize * len(plan.folds) * len(plan.entries)
+        return cls(plan.identity, outcomes, each * max(count, len(outcomes)))
+
+
+@dataclass(frozen=True)
 class Extension:
-    """`plan`, as the `known` outcomes of an `earlier` plan and the `rest` that must still be run."""
+    """`plan`, as the `known` outcomes for some `earlier` folds, and the `rest` that must still be run."""
 
     plan: Plan
-    earlier: Plan
+    earlier: Sequence[int]
     known: Outcomes
 
     @cached_property
     def rest(self) -> Plan | None:
         """Methods with splits of their own ignore m, so it leaves those out, unless there are no others."""
         plan, settings = self.plan, self.plan.settings
-        folds = tuple(m for m in plan.folds if m not in self.earlier.folds)
+        folds = tuple(m for m in plan.folds if m not in self.earlier)
         methods = [entry.id for entry in plan.entries if entry != GUARANTEE and not CATALOG[entry].scheme]
         if not folds:
             return None
@@ -33,7 +51,7 @@ class Extension:
 
     def joined(self, further: Outcomes) -> dict[int, Outcome]:
         """The plan's outcomes, as far as the `further` ones of the rest go."""
-        plan, rest, earlier = self.plan, self.rest, self.earlier.folds
+        plan, rest, earlier = self.plan, self.rest, self.earlier
         rows = [earlier.index(m) if m in earlier else 0 for m in plan.folds]
         outcomes = {index: replace(known, figures=known.figures[rows]) for index, known in self.known.items()}
         if rest is None:
@@ -48,14 +66,13 @@ class Extension:
         return joined
 
 
-def extension(plan: Plan, count: int, finished: Iterable[tuple[Plan, Outcomes]]) -> Extension | None:
-    """From the earlier plan that shares the most folds. None may have a note, which could be about any of its m."""
+def extension(plan: Plan, count: int, records: Iterable[Record]) -> Extension | None:
+    """From the record that shares the most folds. None of its trials may have a note, which could be about any m."""
     usable = [
-        (shared, Extension(plan, earlier, known))
-        for earlier, known in finished
-        if earlier.identity | {"m": None} == plan.identity | {"m": None}
-        and (shared := len({*earlier.folds} & {*plan.folds}))
-        and all(index in known for index in range(count))
-        and not any(outcome.note for outcome in known.values())
+        Extension(plan, record.identity["m"], record.outcomes)
+        for record in records
+        if {**record.identity, "m": None} == {**plan.identity, "m": None}
+        and all(index in record.outcomes for index in range(count))
+        and not any(outcome.note for outcome in record.outcomes.values())
     ]
-    return max(usable, key=lambda found: found[0])[1] if usable else None
+    return max(usable, key=lambda found: len({*found.earlier} & {*plan.folds}), default=None)
