@@ -18,6 +18,8 @@ _MOST_STEPS = 1000
 _TOLERANCE = 1e-11
 # The distance to the optimum, as a share of the coefficients, that must be proved if the Hessian is borrowed.
 _PROVED = 1e-4
+# So short a distance needs no further step.
+_LANDED = 1e-8
 # After this many steps no overshoot is let pass, so that the steps cannot go round in a circle.
 _FREE_STEPS = 200
 _VAST = 1e52
@@ -51,8 +53,7 @@ class Descent:
             self._record_converged()
             if not self._open.any():
                 return self._minimum
-            # A finished fit may idle through a few steps, but is not worth a new Hessian.
-            if np.count_nonzero(self._open) < len(self._open) * (1 if self._secant.spent else 0.51):
+            if 2 * np.count_nonzero(self._open) <= len(self._open):
                 self._drop_converged()
             self._advance(self._objective.loss.overshoot if steps < _FREE_STEPS else 0)
         # An unfinished fit stays where it is, unless it has run off toward overflow.
@@ -73,6 +74,24 @@ class Descent:
         self._secant = Secant(inverse, scale, patience)
         self._step = -self._secant(self._gradient)
 
+    def _renew(self) -> None:
+        """New Hessians, for the fits that still need them."""
+        # The hinge is quadratic in pieces, so a step that stays within one lands on the optimum.
+        if self._exact and self._objective.loss is SQUARED_HINGE:
+            coefficients = self._objective.coefficients(self._parameters)
+            limit = _LANDED * np.sqrt(np.vecdot(coefficients, coefficients))
+            self._finish(self._open & (self._objective.distance(self._gradient) < limit), self._parameters)
+        if self._open.any():
+            if not self._open.all():
+                self._drop_converged()
+            self._restart()
+
+    def _finish(self, done: Flags, parameters: Floats) -> None:
+        if done.any():
+            self._minimum.parameters[self._fits[done]] = parameters[done]
+            self._minimum.converged[self._fits[done]] = True
+            self._open &= ~done
+
     def _record_converged(self) -> None:
         decrement = np.abs(np.vecdot(self._step, self._gradient))
         done = (decrement <= _TOLERANCE * self._size) & self._open
@@ -87,9 +106,7 @@ class Descent:
         doubtful = done & (self._objective.distance(self._gradient) > _PROVED * np.sqrt(squared_norms))
         if doubtful.any():
             done[doubtful] = self._exact and self._line(doubtful).is_quadratic(decrement[doubtful])
-        self._minimum.parameters[self._fits[done]] = (self._parameters + self._step)[done]
-        self._minimum.converged[self._fits[done]] = True
-        self._open &= ~done
+        self._finish(done, self._parameters + self._step)
 
     def _drop_converged(self) -> None:
         kept = self._open
@@ -110,7 +127,7 @@ class Descent:
             self._gradient[overshot], self._size[overshot] = shortened
         self._parameters += move
         if self._secant.spent:
-            self._restart()
+            self._renew()
         else:
             self._exact = False
             self._step = -self._secant.learn(move, self._gradient - before, -self._step, self._gradient)

@@ -30,7 +30,7 @@ def head_start(anchor: Objective, parameters: Floats, weights: Floats) -> Floats
     if lost < 2 or active - lost > 1.5 * frame.width or not outside.any():
         return None
     # The splitting is quickest if it weighs the pulls of the rows inside like the room of those outside.
-    bend = min(1.5 * float(np.linalg.norm(inside) / np.linalg.norm(outside)), 1.0)
+    bend = min(float(np.linalg.norm(inside) / np.linalg.norm(outside)), 1.0)
     even = replace(anchor, loss=replace(anchor.loss, curvature=lambda margins: np.full(margins.shape, bend)))
     inverse, shares = invert_hessians(even, parameters), counts / (counts + bend)
     aims, pulling = margins - counts * (inside / bend), bend * anchor.y
