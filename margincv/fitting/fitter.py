@@ -193,6 +193,7 @@ class Fitter:
             trainer = self._trainer
             threaded = trainer.threaded and self.seconds(len(ordinary)) > trainer.seconds_worth_threads
             limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size
+            threaded &= len(ordinary) > limit or trainer.worth_halving
             workers.run(
                 lambda places: measure(places, trainer.fit([splits[place] for place in places])),
                 _batches(ordinary, limit, threaded),

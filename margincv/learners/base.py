@@ -52,6 +52,8 @@ class Trainer(ABC):
     threaded: bool = False
     # Shorter work than this loses more to threads than it gains.
     seconds_worth_threads: float = 0.01
+    # Whether work that one batch could hold is quicker as two, on two threads.
+    worth_halving: bool = True
 
     @abstractmethod
     def fit(self, splits: Sequence[Split]) -> Models:

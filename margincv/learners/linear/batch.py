@@ -107,6 +107,8 @@ class SharingTrainer(Trainer):
         self.left_out_batch_size = by_matrices if subtracts else None
         # On a short table threads wait for the interpreter; on a very wide one their matrices would outweigh it.
         self.threaded = rows >= 1000 and by_matrices > 0
+        # Halves cannot get the table's totals from their test rows, and each reads every column again.
+        self.worth_halving = not subtracts or columns <= 20
 
     def fit(self, splits: Sequence[Split]) -> Models:
         batch = Batch(self._table, splits)

@@ -26,7 +26,8 @@ class BayesModels(FormModels):
         )
 
     def _scores(self, read: Reader, out: Floats) -> None:
-        np.tanh(read(self._half_log_odds), out=out)
+        (half_log_odds,) = read([self._half_log_odds])
+        np.tanh(half_log_odds, out=out)
 
 
 def _class_moments(batch: Batch) -> tuple[Floats, Floats, Floats]:

@@ -1,7 +1,9 @@
 """Scoring. Every fit's score is a function of Σ a·x² + b·x + c, so a batch scores rows by matrix products."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +26,8 @@ class Form(NamedTuple):
     squares: Floats | None = None
 
 
-# Gives a form's values on whichever rows, and for whichever fits, are being scored.
-Reader = Callable[[Form], Floats]
+# Gives each form's values on whichever rows, and for whichever fits, are being scored.
+Reader = Callable[[Sequence[Form]], Iterable[Floats]]
 
 
 class FormModels(Models):
@@ -60,7 +62,7 @@ class FormModels(Models):
             slopes = form.plain[fits] if form.squares is None else form.plain[fits] + form.squares[fits] * rows
             return np.asarray(np.vecdot(rows, slopes))
 
-        self._scores(read, scores)
+        self._scores(partial(map, read), scores)
         return sets.by_fit(scores)
 
     def _form(self, constant: Floats, plain: Floats, squares: Floats | None = None) -> Form:
@@ -84,15 +86,18 @@ class FormModels(Models):
             values: Floats = rows @ form.plain[own, :width] + form.plain[own, width]
             return values if form.squares is None else values + np.square(rows) @ form.squares[own, :width]
 
-        return read
+        return partial(map, read)
 
 
 def _on_all_fits(rows: Floats) -> Reader:
-    def read(form: Form) -> Floats:
-        values = form.plain @ rows.T
-        if form.squares is not None:
-            values += form.squares @ np.square(rows).T
-        return values
+    def read(forms: Sequence[Form]) -> Iterable[Floats]:
+        # As one product, since with few fits its time goes into reading the rows.
+        stacked = np.concatenate([form.plain for form in forms]) @ rows.T
+        for form, ends in zip(forms, pairwise([0, *accumulate(len(form.plain) for form in forms)]), strict=True):
+            values = stacked[slice(*ends)]
+            if form.squares is not None:
+                values += form.squares @ np.square(rows).T
+            yield values
 
     return read
 
@@ -116,6 +121,6 @@ class CosineModels(FormModels):
         self._length = self._form(1 + np.vecdot(pulled, centre), -2 * pulled, gain * gain)
 
     def _scores(self, read: Reader, out: Floats) -> None:
-        lengths, values = read(self._length), read(self._value)
+        lengths, values = read([self._length, self._value])
         values /= np.sqrt(lengths, out=lengths)
         np.maximum(np.minimum(values, 1, out=values), -1, out=out)

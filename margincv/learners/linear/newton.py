@@ -16,6 +16,7 @@ from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.models import PLAIN_FACTS, CosineModels
 from margincv.learners.linear.objective import Objective
 from margincv.scores import FitFacts
+from margincv.splits import TrainingSets
 
 # Rows with a margin up to this count as active, which allows for the solver's tolerance.
 ACTIVE_MARGIN = 1.01
@@ -44,7 +45,7 @@ class NewtonSolver:
         objective, sets = Objective.of(batch, self._loss, self._C), batch.sets
         others = np.array([split is not batch.table.anchor for split in sets.splits])
         with _quietly():
-            if self._starts_cold(len(sets)):
+            if self._starts_cold(sets):
                 parameters, converged = Descent(objective, np.zeros(objective.free.shape)).run()
             else:
                 parameters, converged = self._from_anchor(objective, others, sets.sizes)
@@ -53,12 +54,12 @@ class NewtonSolver:
             facts[fit] = FitFacts(facts[fit].converged, active_rows=_active_rows(objective, parameters, fit))
         return CosineModels(batch, objective.coefficients(parameters), facts)
 
-    def _starts_cold(self, fits: int) -> bool:
+    def _starts_cold(self, sets: TrainingSets) -> bool:
         """Whether these fits are quicker from zero than from the anchor."""
-        frame = self._table.frame
-        # On a wide table nearly every row lies just inside the hinge's margin, and any change tips it out.
-        if is_wide(frame) and self._loss is SQUARED_HINGE:
-            return True
+        frame, fits = self._table.frame, len(sets)
+        # Hessians are cheap in the dual. And nearly every row lies just inside the hinge, so any change tips it out.
+        if is_wide(frame):
+            return self._loss is SQUARED_HINGE or not sets.thin
         return fits <= _FEW_FITS and fits * frame.matrix.size * (10 + frame.width) <= _FEW_PRODUCTS
 
     def _find_anchor(self) -> _Anchor:
@@ -74,7 +75,9 @@ class NewtonSolver:
             anchor = self._anchor = self._anchor or self._find_anchor()
         found = Minimum(anchor.parameters.repeat(len(others), axis=0), np.full(len(others), anchor.converged))
         if others.any():
-            rest = objective if others.all() else objective.take(others)
+            # The anchor mostly comes last, and then the others need no copy.
+            count = np.count_nonzero(others)
+            rest = objective.take(slice(count) if others[:count].all() else others)
             found.parameters[others], found.converged[others] = _next_descent(rest, anchor, sizes[others]).run()
         return found
 
