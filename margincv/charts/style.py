@@ -69,7 +69,8 @@ _COLOURS = {
     "compression": "#6E9B3C",
 }
 
-_GRID = "rgba(125, 136, 148, 0.2)"
+_CLEAR, _GRID = "rgba(0, 0, 0, 0)", "rgba(125, 136, 148, 0.2)"
+_FONT = {"family": '"Source Sans", system-ui, sans-serif', "size": 14}
 _AXIS = {
     "gridcolor": _GRID,
     "zerolinecolor": _GRID,
@@ -126,10 +127,11 @@ def figure(traces: Sequence[Any], *, x: dict[str, Any], y: dict[str, Any], heigh
     base = {
         "height": height,
         "margin": margin,
-        "paper_bgcolor": "rgba(0, 0, 0, 0)",
-        "plot_bgcolor": "rgba(0, 0, 0, 0)",
-        "font": {"family": '"Source Sans", system-ui, sans-serif', "size": 14, "color": INK},
-        "hoverlabel": {"align": "left", "bgcolor": "#27313D", "bordercolor": GREY, "font": {"color": "#FFFFFF"}},
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+        "font": _FONT | {"color": INK},
+        "hoverlabel": {"align": "left", "bgcolor": "#27313D", "bordercolor": GREY, "font": _FONT | {"color": "#FFF"}},
+        "modebar": {"bgcolor": _CLEAR, "color": GREY, "activecolor": BLUE},
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         # A drag scrolls the page on a phone; it should not zoom.
