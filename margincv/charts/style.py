@@ -117,7 +117,7 @@ def figure(traces: Sequence[Any], *, x: dict[str, Any], y: dict[str, Any], heigh
     x, y = _titled(_X_AXIS | x), _titled(_AXIS | y)
     # Plotly draws a chart twice if its labels outgrow its margins, so these are a little generous.
     labels = _label_width(y)
-    margin = {"l": 18 + 30 * ("title" in y), "r": 28, "t": 46 if layout.get("showlegend") else 28, "pad": 6}
+    margin = {"l": 18 + 22 * ("title" in y), "r": 28, "t": 46 if layout.get("showlegend") else 28, "pad": 6}
     if labels <= _SHORT_LABEL:
         margin["l"] += labels
     else:
