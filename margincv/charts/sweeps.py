@@ -114,7 +114,6 @@ def _x_axis(axis: Axis) -> dict[str, Any]:
         "type": "log" if logarithmic else "linear",
         "tickvals": [values[index] for index in ticks],
         "ticktext": [axis.parameter.write(values[index]) for index in ticks],
-        "zeroline": False,
     }
 
 

@@ -119,7 +119,7 @@ def folds_chart(result: Trials, id: str, figure: Literal["bias", "spread"]) -> C
     title, caption = _OVER_FOLDS[figure]
     drawing = style.figure(
         [_fold_line(result, scores, figure) for scores in lines.values()],
-        x={"title": {"text": "Folds (m)"}, "type": "log", "tickvals": result.plan.folds, "showgrid": False},
+        x={"title": {"text": "Folds (m)"}, "type": "log", "tickvals": result.plan.folds},
         y=_points_axis("Points") | {"rangemode": "tozero"},
         height=300,
         shapes=[style.rule("y", 0, style.TRUTH_LINE)] * (figure == "bias"),

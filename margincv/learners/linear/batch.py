@@ -75,6 +75,7 @@ class Batch:
         """Σ y·x over each training set, for the imputed columns and then for the ones."""
         return self.frame.fill_in(self.by_class.plain[1] - self.by_class.plain[0], self.fill)
 
+    @cached_property
     def uninformed(self) -> Flags:
         """The sets whose classes have the same size and mean. Their best linear function is exactly 0."""
         balanced: Flags = self.label_sums[:, -1] == 0

@@ -8,7 +8,6 @@ from margincv import progress
 from margincv.arrays import Flags, Floats
 from margincv.learners.linear.hessians import Inverse, invert_hessians
 from margincv.learners.linear.line import Line
-from margincv.learners.linear.losses import SQUARED_HINGE
 from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.objective import Objective
 from margincv.learners.linear.secant import Secant
@@ -38,15 +37,14 @@ class Descent:
         self._minimum = Minimum(np.zeros(self._parameters.shape), np.zeros(len(objective.free), dtype=np.bool_))
         self._fits, self._open = np.arange(len(objective.free)), np.ones(len(objective.free), dtype=np.bool_)
         self._gradient, self._size = objective.gradient(self._parameters)
-        self._own: Inverse | None = None
+        # So far there is no Hessian of its own to build on.
+        self._borrowing, self._exact = True, False
         self._restart(borrowed)
 
     @property
     def inverse(self) -> Inverse:
         """The last inverse Hessian if it is of the last step, or else a new one."""
-        if self._own and self._exact:
-            return self._own
-        return invert_hessians(self._objective, self._parameters, self._own)
+        return self._secant.inverse if self._exact else self._new_inverse()
 
     def run(self) -> Minimum:
         for steps in range(_MOST_STEPS):
@@ -65,19 +63,22 @@ class Descent:
         # Lets a long fit be stopped.
         progress.report(0)
         objective = self._objective
-        inverse, factors = borrowed or (invert_hessians(objective, self._parameters, self._own), None)
-        self._own, self._exact = (None, False) if borrowed else (inverse, True)
+        inverse, factors = borrowed or (self._new_inverse(), None)
+        self._borrowing, self._exact = bool(borrowed), not borrowed
         scale = objective.free if factors is None else objective.free * factors[:, None]
         patience = _patience(objective, first=bool(borrowed))
-        if patience and not borrowed and objective.loss is SQUARED_HINGE and _is_brittle(objective, self._parameters):
+        if patience and not borrowed and objective.loss.hinged and _is_brittle(objective, self._parameters):
             patience = 0
         self._secant = Secant(inverse, scale, patience)
         self._step = -self._secant(self._gradient)
 
+    def _new_inverse(self) -> Inverse:
+        return invert_hessians(self._objective, self._parameters, None if self._borrowing else self._secant.inverse)
+
     def _renew(self) -> None:
         """New Hessians, for the fits that still need them."""
         # The hinge is quadratic in pieces, so a step that stays within one lands on the optimum.
-        if self._exact and self._objective.loss is SQUARED_HINGE:
+        if self._exact and self._objective.loss.hinged:
             coefficients = self._objective.coefficients(self._parameters)
             limit = _LANDED * np.sqrt(np.vecdot(coefficients, coefficients))
             self._finish(self._open & (self._objective.distance(self._gradient) < limit), self._parameters)
@@ -114,7 +115,6 @@ class Descent:
         self._size = self._size[kept]
         self._parameters, self._gradient, self._step = self._parameters[kept], self._gradient[kept], self._step[kept]
         self._secant.keep(kept)
-        self._own = self._own and self._secant.inverse
 
     def _advance(self, overshoot: float) -> None:
         before, move = self._gradient, self._step * self._open[:, None]

@@ -15,6 +15,7 @@ class Loss:
     `pull` is minus the loss's slope, times the given weights, and overwrites the margins.
     A Hessian is used until the steps taken with it have cost `patience` times as much as a new one.
     A step is cut short if the objective ends up rising at over `overshoot` times its first rate of fall.
+    A `hinged` loss is quadratic for the rows inside the margin, and 0 for the rest.
     """
 
     pull: Callable[[Floats, Floats], Floats]
@@ -23,6 +24,7 @@ class Loss:
     penalises_intercept: bool
     patience: float
     overshoot: float
+    hinged: bool = False
 
 
 def _logistic_pull(margins: Floats, weights: Floats) -> Floats:
@@ -50,4 +52,6 @@ def _hinge_curvature(margins: Floats) -> Floats:
 # The logistic loss's slope levels off, so even a gentle rise may lie far past the lowest point.
 LOGISTIC = Loss(_logistic_pull, _logistic_curvature, penalty=1, penalises_intercept=False, patience=3, overshoot=0.3)
 # Half the squared hinge, so the penalty is halved with it.
-SQUARED_HINGE = Loss(_hinge_pull, _hinge_curvature, penalty=0.5, penalises_intercept=True, patience=1.6, overshoot=2)
+SQUARED_HINGE = Loss(
+    _hinge_pull, _hinge_curvature, penalty=0.5, penalises_intercept=True, patience=1.6, overshoot=2, hinged=True
+)

@@ -111,7 +111,7 @@ class CosineModels(FormModels):
         frame = batch.frame.at_zero if not design.standardised and batch.frame.origin.any() else batch.frame
         super().__init__(batch, frame, facts)
         norms = np.sqrt(np.vecdot(coefficients, coefficients))
-        norms[(norms == 0) | batch.uninformed()] = np.inf
+        norms[(norms == 0) | batch.uninformed] = np.inf
         unit, gain, centre = coefficients / norms[:, None], batch.scaling.gain, batch.scaling.centre - frame.origin
         slopes = unit[:, :-1] * gain
         self._value = self._form(unit[:, -1] - np.vecdot(slopes, centre), slopes)

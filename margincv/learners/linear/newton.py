@@ -11,7 +11,7 @@ from margincv.learners.linear.batch import Batch, Table
 from margincv.learners.linear.descent import Descent, Minimum
 from margincv.learners.linear.head_start import head_start
 from margincv.learners.linear.hessians import Inverse
-from margincv.learners.linear.losses import SQUARED_HINGE, Loss
+from margincv.learners.linear.losses import Loss
 from margincv.learners.linear.matrices import is_wide
 from margincv.learners.linear.models import PLAIN_FACTS, CosineModels
 from margincv.learners.linear.objective import Objective
@@ -59,7 +59,7 @@ class NewtonSolver:
         frame, fits = self._table.frame, len(sets)
         # Hessians are cheap in the dual. And nearly every row lies just inside the hinge, so any change tips it out.
         if is_wide(frame):
-            return self._loss is SQUARED_HINGE or not sets.thin
+            return self._loss.hinged or not sets.thin
         return fits <= _FEW_FITS and fits * frame.matrix.size * (10 + frame.width) <= _FEW_PRODUCTS
 
     def _find_anchor(self) -> _Anchor:
@@ -85,7 +85,7 @@ class NewtonSolver:
 def _next_descent(objective: Objective, anchor: _Anchor, sizes: Indices) -> Descent:
     if not anchor.converged:
         return Descent(objective, np.zeros(objective.free.shape))
-    if objective.loss is SQUARED_HINGE:
+    if objective.loss.hinged:
         start = head_start(anchor.objective, anchor.parameters, objective.weights)
         if start is not None:
             return Descent(objective, start)
@@ -110,7 +110,7 @@ def _quietly() -> np.errstate:
 
 
 def _active_rows(objective: Objective, parameters: Floats, fit: int) -> int | None:
-    if objective.loss is not SQUARED_HINGE:
+    if not objective.loss.hinged:
         return None
     alone = objective.take(slice(fit, fit + 1))
     return int(np.vecdot(np.abs(alone.weights), alone.margins(parameters[fit, None]) <= ACTIVE_MARGIN)[0])

@@ -25,7 +25,7 @@ class RidgeSolver:
             coefficients, sound = np.array([fit for fit, _ in fits]), np.array([sound for _, sound in fits])
         else:
             coefficients, sound = self._primal(batch, self._training_grams(batch))
-        sound |= batch.uninformed()
+        sound |= batch.uninformed
         return CosineModels(batch, coefficients, [PLAIN_FACTS[flag] for flag in sound.tolist()])
 
     def _training_grams(self, batch: Batch) -> Floats:
