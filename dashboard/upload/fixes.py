@@ -46,7 +46,7 @@ _CONTROLS = {
 def show_refusal(error: InputError) -> None:
     """An error in the page's words, with a button for each value that may answer it."""
     fix = error.fix
-    cause = f"{error.cause}." if error.advice else error.cause
+    cause = error.without_advice
     if fix is None or fix.option not in _CONTROLS or state.get(DATA) != UPLOAD:
         layout.problem(cause)
         return

@@ -27,7 +27,7 @@ def decide_new_rows(rule: Rule, key: object) -> None:
                 return
         decisions = uploads.worked_out("decisions", (key, file.digest), lambda: rule.decisions(new))
     except InputError as error:
-        layout.problem(f"{error.cause}." if error.advice else error.cause)
+        layout.problem(error.without_advice)
         return
     for note in new.notes:
         layout.caption(note)

@@ -31,6 +31,11 @@ class InputError(ValueError):
         self.fix = fix
         self.advice = advice
 
+    @property
+    def without_advice(self) -> str:
+        """The cause as a whole sentence."""
+        return f"{self.cause}." if self.advice else self.cause
+
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     names = list(known)

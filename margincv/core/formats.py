@@ -1,6 +1,7 @@
 """How figures are written for people."""
 
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -39,6 +40,11 @@ def rounded_up(count: int) -> str:
     enough = -(-count // step) * step
     size, word = next(unit for unit in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")) if enough >= unit[0])
     return f"{number(enough / size)} {word}"
+
+
+def two_figures_up(value: float) -> float:
+    """Rounded up to two significant figures, for a limit or a need that must not be understated."""
+    return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(value))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -1,16 +1,14 @@
 """Picks a rule for an aim. A promise is certified by fixed-sequence testing (Angelopoulos et al., Learn then Test)."""
 
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context
 
 import numpy as np
 from scipy.special import bdtr, betainccinv
 
+from margincv.core.formats import two_figures_up
 from margincv.cutoffs.aims import Aim, CostAim, PromiseAim, PromiseKind
 from margincv.cutoffs.bands import Band, Bands, ScoredRows
 from margincv.theory.binomial import clopper_pearson
-
-_TWO_DIGITS_UP = Context(prec=2, rounding=ROUND_CEILING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +66,7 @@ def _certified(aim: PromiseAim, rows: ScoredRows, delta: float, order: TestingOr
         return ChosenRule(order.candidates, stop - 1, True, range(start, stop), aim.target)
     # This limit is the first test turned round, so quoting it costs no further confidence.
     limit = clopper_pearson(int(selected[start]), int(errors[start]), delta)
-    rounded = float(_TWO_DIGITS_UP.create_decimal(limit))
-    return ChosenRule(order.candidates, start, False, bound=aim.kind.share_wrong(rounded))
+    return ChosenRule(order.candidates, start, False, bound=aim.kind.share_wrong(two_figures_up(limit)))
 
 
 def _cheapest(aim: CostAim, rows: ScoredRows) -> ChosenRule:

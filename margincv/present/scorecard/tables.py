@@ -1,14 +1,13 @@
 """A scorecard's tables: every measure, the rows that a narrower interval takes, and the predictions themselves."""
 
 from collections.abc import Sequence
-from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from margincv.core.arrays import Indices
-from margincv.core.formats import level, percent
+from margincv.core.formats import level, percent, two_figures_up
 from margincv.estimates.measurements import Measurement, SampleSize, size_for_width
 from margincv.estimates.scorecard import Scorecard
 from margincv.measures.catalog import MEASURES
@@ -97,12 +96,7 @@ def needed_size(card: Scorecard, measure: Measure, width: float) -> SampleSize |
     size = size_for_width(measure, card.evidence, width / card.stretch, card.delta)
     if size is None or size.rows <= card.evidence.rows:
         return size
-    return SampleSize(_rounded_up(size.rows), _rounded_up(size.events))
-
-
-def _rounded_up(count: int) -> int:
-    unit: int = 10 ** max(0, floor(log10(max(count, 1))) - 1)
-    return ceil(count / unit) * unit
+    return SampleSize(int(two_figures_up(size.rows)), int(two_figures_up(size.events)))
 
 
 def predictions_frame(card: Scorecard, classes: Sequence[Any], row_numbers: Indices) -> pd.DataFrame:

@@ -30,7 +30,7 @@ from margincv.resampling.schemes import RESERVED
 from margincv.resampling.splits import Split
 from margincv.resampling.validation import Validation
 from margincv.studies.decide.grounds import Basis, Grounds, check_size, fixed_grounds
-from margincv.studies.decide.new_rows import NewRows, read_new_rows
+from margincv.studies.decide.new_rows import NewRows
 from margincv.studies.decide.result import Rule
 from margincv.studies.decide.ruling import RuleSubject, make_rule
 from margincv.studies.decide.scorer import Scorer, check_repeatable, scored_rows
@@ -41,8 +41,6 @@ from margincv.studies.score import Scored, ScoredModel
 class ColumnScorer(Scorer):
     """New rows bring their own scores: alone, or in the one input column of `data`."""
 
-    data: Dataset
-
     def read(self, source: Any) -> NewRows:
         is_table = isinstance(source, pd.DataFrame | Dataset | str | PathLike | Upload) or is_foreign_frame(source)
         if not is_table:
@@ -50,7 +48,7 @@ class ColumnScorer(Scorer):
             if np.shape(values)[1:] not in ((), (1,)) or not np.ndim(values):
                 raise InputError("This rule cuts given scores, so it needs one score for each new row; pass those.")
             source = pd.DataFrame(values).set_axis(self.data.features.names, axis=1)
-        return read_new_rows(source, self.data)
+        return super().read(source)
 
     def scores(self, features: Features) -> Floats:
         return features.numbers[:, 0]
@@ -61,10 +59,6 @@ class FittedScorer(Scorer):
     """The user's classifier is `pickled`, so that fitting theirs again cannot change the rule."""
 
     pickled: bytes
-    data: Dataset
-
-    def read(self, source: object) -> NewRows:
-        return read_new_rows(source, self.data)
 
     def scores(self, features: Features) -> Floats:
         outputs = fitted_outputs(pickle.loads(self.pickled), features.given, self.data.classes)
@@ -108,7 +102,7 @@ def _scorer(scored: Scored, model: ScoredModel) -> Scorer:
     inputs = model.inputs
     if inputs is not None:
         table = Dataset(inputs, np.ones(len(inputs)), data.classes, label=data.label, recipe=data.recipe)
-        scorer = FittedScorer(cloudpickle.dumps(model.classifier), table)
+        scorer = FittedScorer(table, cloudpickle.dumps(model.classifier))
         check_repeatable(scorer, inputs)
         return scorer
     asked = scored.asked["predictions"]

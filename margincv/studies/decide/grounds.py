@@ -106,7 +106,7 @@ class Groundwork:
         data = self.fitter.data
         split = self.validation.resample(RESERVED, self.settings.seed).splits[0] if self.reserves else WHOLE
         with steps.take(1):
-            scorer = ModelScorer(self.fitter.model(split), data)
+            scorer = ModelScorer(data, self.fitter.model(split))
         if self.fitter.learner.is_own:
             check_repeatable(scorer, data.features)
         if self.reserves or self.validation.test:

@@ -1,11 +1,11 @@
 """From an aim and its grounds to a rule."""
 
 from collections.abc import Mapping
-from decimal import ROUND_CEILING, Context
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from margincv.core.formats import two_figures_up
 from margincv.cutoffs.aims import Aim, PromiseAim
 from margincv.cutoffs.bands import ScoredRows
 from margincv.cutoffs.choosing import choose, testing_order
@@ -87,4 +87,4 @@ def _rows_needed(aim: PromiseAim, basis: Basis, delta: float, table_rows: int) -
         return None
     present = len(basis.rows) if basis.source == "test" else table_rows
     needed = present * max(_LEAST_GROWTH, to_test / len(basis.rows))
-    return int(Context(prec=2, rounding=ROUND_CEILING).create_decimal(needed))
+    return int(two_figures_up(needed))

@@ -19,9 +19,14 @@ from margincv.studies.decide.new_rows import NewRows, read_new_rows
 _RESCORED = 24
 
 
+@dataclass(frozen=True, eq=False)
 class Scorer(ABC):
-    @abstractmethod
-    def read(self, source: object) -> NewRows: ...
+    """New rows are read as `data` was."""
+
+    data: Dataset
+
+    def read(self, source: object) -> NewRows:
+        return read_new_rows(source, self.data)
 
     @abstractmethod
     def scores(self, features: Features) -> Floats: ...
@@ -32,10 +37,6 @@ class ModelScorer(Scorer):
     """A model that we trained on some or all of `data`."""
 
     model: KeptModel
-    data: Dataset
-
-    def read(self, source: object) -> NewRows:
-        return read_new_rows(source, self.data)
 
     def scores(self, features: Features) -> Floats:
         return self.scored(features).scores
