@@ -38,6 +38,8 @@ def telling_columns(data: Dataset) -> list[TellingColumn]:
 
 
 def _judged(name: str, column: Column, leaks: Leaks) -> TellingColumn | None:
+    if not leaks.may_tell(column):
+        return None
     if leaks.codes_label(column):
         return TellingColumn(name, "copy", "is the label again, under other names or codes")
     if why := leaks.known_afterwards(column):

@@ -46,9 +46,10 @@ class Recipe:
 
     def read(self, source: Upload | pd.DataFrame) -> Table:
         """With the table's options and column types, but its own sheet and footer."""
+        return self.typed(self.grid(source), source.name if isinstance(source, Upload) else self.blank.name)
+
+    def typed(self, grid: Grid, name: str) -> Table:
         shared = self._shared
-        name = source.name if isinstance(source, Upload) else self.blank.name
-        grid = self.grid(source)
         if len(grid.cells) == 1:
             # Rows to decide need no label, but a table needs two columns.
             grid = replace(grid, cells=[*grid.cells, text_cells(grid.lines.tolist())], names=[*(grid.names or ()), ""])
@@ -60,7 +61,8 @@ class Recipe:
             name: kind for name, kind in kinds.items() if kind == "category" or found.columns[name].kind != kind
         }
         types |= {names[name]: kind for name, kind in self.reading.types.items() if name in names}
-        return type_table(grid, replace(shared, types=types), name)
+        settled = {name: column for name, column in found.columns.items() if name not in types}
+        return type_table(replace(grid, cells=list(grid.cells)), replace(shared, types=types), name, settled)
 
     def grid(self, source: Upload | pd.DataFrame) -> Grid:
         """The cells, not yet understood. Where they do not show their decimal mark, it is the table's."""

@@ -129,8 +129,9 @@ def _repeated_identifiers(columns: dict[str, Column], y: Floats, distinct: Indic
 
 
 def _separation_notes(table: Table, inputs: list[str], leaks: Leaks) -> tuple[Note, ...]:
-    telling = [name for name in inputs if leaks.nearly_decides(table.columns[name])]
-    exact = [name for name in inputs if leaks.separates(table.columns[name])]
+    suspects = [name for name in inputs if leaks.may_tell(table.columns[name])]
+    telling = [name for name in suspects if leaks.nearly_decides(table.columns[name])]
+    exact = [name for name in suspects if leaks.separates(table.columns[name])]
     findings = {
         "One cut through {} separates the classes.": exact,
         "The label is nearly decided by {} alone.": [name for name in telling if name not in exact],

@@ -40,8 +40,9 @@ def _spelled_like(column: Column, model: Column) -> Column:
         return column
     known = {spelling_key(level): level for level in model.values.categories}
     exact = set(model.values.categories)
-    spelled = pd.Series(column.values).map(lambda v: v if v in exact else known.get(spelling_key(v), v), "ignore")
-    return replace(column, values=pd.Categorical(spelled.astype("str")))
+    values = column.values.remove_unused_categories()
+    spelled = [level if level in exact else known.get(spelling_key(level), level) for level in values.categories]
+    return replace(column, values=pd.Categorical(pd.array(spelled, "str")).take(values.codes, allow_fill=True))
 
 
 def check_fresh(unlabelled: Features, features: Features) -> None:

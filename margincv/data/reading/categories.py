@@ -1,15 +1,15 @@
 """A column of categories, with the spellings of each merged."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from margincv.core.arrays import Indices
 from margincv.data.reading.distinct import Distinct
 from margincv.data.reading.missing import missing_categories
 from margincv.data.reading.notes import Note
-from margincv.data.reading.spelling import spelling_key
+from margincv.data.reading.spelling import tidy_key
 from margincv.data.reading.table import Column
 
 _AS_TYPED = "To read a column as typed, set its type to verbatim."
@@ -22,25 +22,34 @@ ONLY_CASE = Note("Letter case is all that tells the values of {} apart, so it wa
 
 def read_categories(distinct: Distinct) -> Column:
     verbatim = distinct.context.kind == "verbatim"
-    spellings = set(distinct.texts)
-    marks = {""} if verbatim else missing_categories(spellings)
-    keys = {text: text if verbatim else spelling_key(text) for text in spellings - marks}
+    keys = {text: text if verbatim else tidy_key(text) for text in distinct.texts}
+    marks = {""} if verbatim else missing_categories(keys)
+    for mark in marks:
+        del keys[mark]
     only_case = len(keys) > 1 and len(set(keys.values())) == 1
     if only_case:
         # If letter case is all that varies, as in the genotypes AA, Aa and aa, it is meant.
         keys = {text: text for text in keys}
-    levels = _commonest_spellings(distinct.texts, distinct.counts.tolist(), keys)
-    code = {key: place for place, key in enumerate(levels)}
-    codes = np.array([code[keys[text]] if text in keys else -1 for text in distinct.texts])
-    remarks = (MARKS,) * (marks != {""}) + (_SPELLINGS,) * (len(levels) < len(keys)) + (ONLY_CASE,) * only_case
-    names = pd.Index(list(levels.values()), dtype="str")
+    codes, names = _levels(distinct, keys)
+    remarks = (MARKS,) * (marks != {""}) + (_SPELLINGS,) * (len(names) < len(keys)) + (ONLY_CASE,) * only_case
     return Column("category", pd.Categorical.from_codes(codes[distinct.rows], names), remarks)
 
 
-def _commonest_spellings(texts: Sequence[str], counts: Sequence[int], keys: dict[str, str]) -> dict[str, str]:
-    """By key, in sorted order."""
-    totals: Counter[str] = Counter()
-    for text, count in zip(texts, counts, strict=True):
-        totals[text] += count
-    rising = sorted(keys, key=lambda text: (keys[text].casefold(), totals[text], text))
-    return {keys[text]: text for text in rising}
+def _levels(distinct: Distinct, keys: dict[str, str]) -> tuple[Indices, "pd.Index[str]"]:
+    """Each text's level, or −1 if it has no key. The levels are sorted by key, and named by the commonest spelling.
+
+    Arrow does the sorting, since an identifier has as many texts as rows.
+    """
+    spellings = pa.array(keys, pa.string())
+    places = pc.index_in(pa.array(distinct.texts, pa.string()), spellings).fill_null(len(keys)).to_numpy()
+    order = {
+        "folded": pa.array(map(str.casefold, keys.values()), pa.string()),
+        "total": np.bincount(places, distinct.counts, len(keys) + 1)[:-1],
+        "text": spellings,
+    }
+    rising = pc.sort_indices(pa.table(order), [(name, "ascending") for name in order]).to_numpy()
+    levels = pa.array(keys.values(), pa.string()).take(rising).dictionary_encode().indices.to_numpy()
+    codes = np.full(len(keys) + 1, -1)
+    codes[rising] = levels
+    commonest = rising[np.diff(levels, append=-1) != 0]
+    return codes[places], pd.Index(spellings.take(commonest), dtype="str")

@@ -4,16 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from margincv.core.arrays import Flags, Floats
+from margincv.core.arrays import Floats
 from margincv.core.formats import joined
 from margincv.data.reading.notes import Note
 from margincv.data.reading.table import Column
 
+
+def _in_both_precisions(codes: list[float]) -> frozenset[float]:
+    return frozenset([*codes, *(float(np.float32(code)) for code in codes if abs(code) < 1e6)])
+
+
 _NINES = [round(10**digits - 1 + decimals, 2) for digits in range(2, 11) for decimals in (0, 0.9, 0.99)]
-_CODES = np.array([*_NINES, *np.negative(_NINES), -9, -999.25])
+_CODES = _in_both_precisions([*_NINES, *np.negative(_NINES), -9, -999.25])
 # Surveys put "refused" and "not asked" beside 999 as 998, 997, 888 or 777.
 _BESIDE = [code for n in range(2, 11) for code in (10**n - 2, 10**n - 3, int("8" * n), int("7" * n))]
-_CANDIDATES = np.array([*_CODES, *_BESIDE, *np.negative(_BESIDE), -8, -7])
+_CANDIDATES = _CODES | _in_both_precisions([*_BESIDE, *np.negative(_BESIDE), -8, -7])
 _FEWEST_VALUES = 10
 # How many times their range a code must lie from the other values. A long tail may end in a real, top-coded value.
 _FAR = 4
@@ -34,10 +39,9 @@ def without_codes(column: Column) -> Column:
 
 
 def find_codes(values: Floats) -> tuple[float, ...]:
-    ends = np.array([np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)])
-    if not _among(ends, _CODES).any():
+    if _CODES.isdisjoint([np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)]):
         return ()
-    suspect = _among(values, _CANDIDATES)
+    suspect = np.isin(values, list(_CANDIDATES))
     others = values[~suspect & ~np.isnan(values)]
     if len(others) < _FEWEST_VALUES or others.min() == others.max():
         return ()
@@ -49,10 +53,5 @@ def find_codes(values: Floats) -> tuple[float, ...]:
     # However wide its range, an amount that is never negative cannot be −999.
     below = (low - found >= _FAR * span) | ((found <= -97) & (counts > 1) & (low >= 0))
     # One large value may be an outlier.
-    certain = _among(found, _CODES) & (below | (above & (counts > 1)))
+    certain = np.isin(found, list(_CODES)) & (below | (above & (counts > 1)))
     return tuple(found[above | below].tolist()) if certain.any() else ()
-
-
-def _among(values: Floats, codes: Floats) -> Flags:
-    """Also as single precision stores them."""
-    return np.isin(values, [*codes, *codes[np.abs(codes) < 1e6].astype(np.float32)])

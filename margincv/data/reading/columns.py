@@ -67,6 +67,9 @@ def _holds(cells: Cells, mark: str) -> bool:
 
 
 def _cast(cells: Cells) -> Column | None:
+    if cells.type == pa.float64():
+        # A copy, since the cells may be the caller's own.
+        return Column("number", np.array(cells.to_numpy(zero_copy_only=False)))
     try:
         # Arrow reads to the end of a column before it reports that the first cell is no number.
         cells[:_SAMPLE].cast(pa.float64(), safe=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -54,8 +55,8 @@ def read_grid(source: Upload | pd.DataFrame, reading: Reading) -> Grid:
     return grid
 
 
-def type_table(grid: Grid, reading: Reading, name: str) -> Table:
-    """Empties `grid`, so that each column's text is freed once it is read."""
+def type_table(grid: Grid, reading: Reading, name: str, known: Mapping[str, Column] | None = None) -> Table:
+    """Empties `grid`, so that each column's text is freed once it is read. The `known` columns are not read again."""
     headings = ["" if _UNNAMED.fullmatch(heading) else tidy(heading) for heading in grid.names or ()]
     used = [k for k, cells in enumerate(grid.cells) if headings[k] or not _is_blank(cells)]
     names, renamed = _unique_names([headings[k] for k in used])
@@ -64,6 +65,8 @@ def type_table(grid: Grid, reading: Reading, name: str) -> Table:
     context = Context("", grid.lines, grid.unit, reading, decimal=reading.decimal or _decimal_mark(grid))
 
     def read(name: str) -> Column:
+        if known and name in known:
+            return known[name]
         place = places[name]
         stored = (grid.names or [])[place]
         levels = grid.levels.get(stored, ())

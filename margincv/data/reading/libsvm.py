@@ -2,14 +2,17 @@
 
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from margincv.core.errors import InputError
 from margincv.data.limits import MAX_ROWS, check_shape
-from margincv.data.reading.grid import Grid
+from margincv.data.reading.grid import Cells, Grid
 from margincv.data.reading.text import count_lines
 
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -48,7 +51,7 @@ def read_libsvm(content: bytes) -> Grid:
     check_shape(inputs.shape[0], inputs.shape[1] - 1)
     first = 0 if (inputs.indices == 0).any() else 1
     names = ["label", *(f"x{index}" for index in range(first, inputs.shape[1]))]
-    cells = [pa.array(column) for column in (labels, *inputs.toarray(order="F").T[first:])]
+    cells = [pa.array(labels), *_dense_columns(inputs.tocsc(), first)]
     grid = Grid(cells, np.array(list(lines), dtype=np.intp), "line", names, label="label")
     if not len(queries):
         return grid
@@ -56,6 +59,14 @@ def read_libsvm(content: bytes) -> Grid:
         raise InputError(f"Line {lacking[0]:,} of the LIBSVM file has no qid, unlike others; mend or remove it.")
     cells.append(pa.array(queries))
     return replace(grid, cells=cells, names=[*names, "qid"], categorical=frozenset({"qid"}), group="qid")
+
+
+def _dense_columns(matrix: Any, first: int) -> Iterator[Cells]:
+    """Each in memory of its own, which is freed once the column is read."""
+    for start, stop in pairwise(matrix.indptr[first:]):
+        column = np.zeros(matrix.shape[0])
+        column[matrix.indices[start:stop]] = matrix.data[start:stop]
+        yield pa.array(column)
 
 
 def _uncommented(content: bytes) -> dict[int, bytes]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from margincv.data.reading.spelling import spelling_key
+from margincv.data.reading.spelling import tidy_key
 
 _ANYWHERE = {
     "", "?", "n/a", "n.a", "<na>", "\\n", "null", "(null)", "(blank)", "#n/a", "#na", "#div/0!", "#value!", "#ref!",
@@ -15,11 +15,11 @@ _AMONG_NUMBERS = {"none", "nil", "missing", "unknown", "na", "nan", "nd", "n.d",
 
 
 def is_missing(text: str) -> bool:
-    return text in _EXACTLY or (len(text) < 9 and spelling_key(text) in _ANYWHERE)
+    return text in _EXACTLY or (len(text) < 9 and tidy_key(text) in _ANYWHERE)
 
 
 def is_missing_number(text: str) -> bool:
-    return text in _EXACTLY or (len(text) < 9 and spelling_key(text) in _ANYWHERE | _AMONG_NUMBERS)
+    return text in _EXACTLY or (len(text) < 9 and tidy_key(text) in _ANYWHERE | _AMONG_NUMBERS)
 
 
 def missing_categories(texts: Collection[str]) -> set[str]:

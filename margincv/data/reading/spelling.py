@@ -42,7 +42,12 @@ def tidy(text: str) -> str:
 
 def spelling_key(text: str) -> str:
     """Equal for texts that differ only in letter case, spacing, letter width or a final full stop."""
-    folded = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return tidy_key(tidy(text))
+
+
+def tidy_key(text: str) -> str:
+    """`spelling_key` of a text that is tidy already, as cells are."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
     return folded.removesuffix(".") or folded
 
 

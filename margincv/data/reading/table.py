@@ -16,7 +16,8 @@ from margincv.data.reading.spelling import find_name
 from margincv.runtime.threads import map_parts
 
 Kind = Literal["number", "date", "category"]
-_BLOCK_ROWS = 8192
+_TILE_ROWS = 4096
+_TILE_COLUMNS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,12 @@ class Column:
         """Numbers the values that occur from 0, in sorted order; a missing one is −1."""
         return pd.factorize(self.numbers, sort=True)[0]
 
-    @property
+    @cached_property
     def distinct(self) -> int:
-        return int(self.codes.max(initial=-1)) + 1
+        """How many different values there are. Zeros are counted apart, which is quick on a sparse column."""
+        numbers = self.numbers
+        others = numbers[numbers != 0]
+        return int(np.count_nonzero(~np.isnan(np.unique(others)))) + (len(others) < len(numbers))
 
     def has_at_most(self, count: int) -> bool:
         """Whether there are at most `count` different values. The first rows mostly settle it."""
@@ -125,13 +129,15 @@ class Table:
         numeric = tuple(name for name in names if name not in categories)
         numbers = np.empty((len(self), len(numeric)))
 
-        # In blocks, because filling whole columns of a tall row-major matrix misses the cache on every value.
+        # In tiles, because filling whole columns of a row-major matrix misses the cache on every value.
         def fill(start: int) -> None:
-            block = slice(start, start + _BLOCK_ROWS)
-            numbers[block] = np.array([columns[name][block] for name in numeric]).T
-            numbers[block] += 0.0  # −0 becomes 0.
+            rows = slice(start, start + _TILE_ROWS)
+            for first in range(0, len(numeric), _TILE_COLUMNS):
+                part = slice(first, first + _TILE_COLUMNS)
+                # Adding 0 turns −0 into 0.
+                np.add(np.array([columns[name][rows] for name in numeric[part]]).T, 0.0, out=numbers[rows, part])
 
-        map_parts(fill, range(0, len(self) if numeric else 0, _BLOCK_ROWS), len(self))
+        map_parts(fill, range(0, len(self), _TILE_ROWS), len(self))
         given = pd.concat([pd.DataFrame(numbers, columns=list(numeric), copy=False), pd.DataFrame(categories)], axis=1)
         dates = tuple(name for name in numeric if self.columns[name].kind == "date")
         return Features(given, numeric, numbers, categories, dates)

@@ -61,9 +61,10 @@ def _read(source: Any, data: Dataset) -> tuple[Features, pd.DataFrame, tuple[str
     if isinstance(source, str | PathLike | Upload):
         file = opened(source)
         recipe = data.recipe or _recipe_of(data)
-        table = recipe.read(file)
+        grid = recipe.grid(file)
+        table = recipe.typed(grid, "New rows")
         frame = _inputs(table, recipe, data)
-        return in_form_of(frame, data.features), _cells(recipe.grid(file)), tuple(note.text for note in table.notes)
+        return in_form_of(frame, data.features), _cells(grid), tuple(note.text for note in table.notes)
     if data.recipe and (isinstance(source, pd.DataFrame) or containers.is_foreign_frame(source)):
         frame = source if isinstance(source, pd.DataFrame) else containers.to_pandas(source)
         # With a number in it no row is blank, so none is skipped.

@@ -28,14 +28,24 @@ class Leaks:
         self.label_name = label_name
         self.label = label
         self.positive = y > 0
+        self._positives = int(np.count_nonzero(self.positive))
         self.needed_bits = 7 + math.log2(columns)
         self.sample = np.unique(np.linspace(0, len(y) - 1, _SAMPLE).astype(np.intp))
+
+    def may_tell(self, column: Column) -> bool:
+        """Not if most rows of each class hold 0. One quick look, which clears nearly all of a sparse table."""
+        if column.kind != "number":
+            return True
+        zero = column.numbers == 0
+        positive_zeros = np.count_nonzero(zero & self.positive)
+        negative_zeros = np.count_nonzero(zero) - positive_zeros
+        return bool(2 * positive_zeros <= self._positives or 2 * negative_zeros <= len(zero) - self._positives)
 
     def copy(self, name: str, column: Column) -> str | None:
         """Why a column is the label again, if it is."""
         if column.missing.any() and self._share_of_one_class(~column.missing) >= 0.75:
             return "It is filled in for one class only, which gives the label away."
-        if self.codes_label(column) or self._recodes(name, column):
+        if (self.may_tell(column) and self.codes_label(column)) or self._recodes(name, column):
             return "It is the label again, under other names or codes."
         return None
 
@@ -86,9 +96,9 @@ class Leaks:
 
     def _share_of_one_class(self, is_set: Flags) -> float:
         """The share of a class that has, say, a date of death or a refund, if the other class has none; else 0."""
-        positives, set_positives = np.count_nonzero(self.positive), np.count_nonzero(is_set & self.positive)
+        set_positives = np.count_nonzero(is_set & self.positive)
         filled = np.array([np.count_nonzero(is_set) - set_positives, set_positives])
-        totals = np.array([len(is_set) - positives, positives])
+        totals = np.array([len(is_set) - self._positives, self._positives])
         side = int(filled.argmax())
         slips = filled[1 - side] > min(max(filled[side] >= 50, filled[side] // 200), totals[1 - side] / 10)
         chance_bits = _bits(int(filled[side]), int(totals.sum() - filled[side]))

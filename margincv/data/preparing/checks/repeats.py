@@ -13,6 +13,7 @@ Hashes = NDArray[np.uint64]
 Values = Floats | pd.Categorical
 
 _SAMPLE = 5000
+_FEW_COLUMNS = 4
 
 # Fewer copies than this, of all rows and of each class, move an estimate less than its noise.
 _MATTERS = 0.02
@@ -42,7 +43,10 @@ def row_hashes(columns: Sequence[Values]) -> Hashes:
 def copy_numbers(columns: Sequence[Values]) -> Indices:
     """Numbers the different rows from 0, in order of first appearance."""
     rows = len(columns[0])
-    tied = _maybe_copies([values for values in columns[:6] if not isinstance(values, pd.Categorical)][:4], rows)
+    measured = [values for values in columns if not isinstance(values, pd.Categorical)]
+    tied = _maybe_copies(measured[:_FEW_COLUMNS], rows)
+    if 2 * len(tied) > rows and len(measured) > _FEW_COLUMNS:
+        tied = _maybe_copies(measured, rows)
     if not len(tied):
         return np.arange(rows)
     if 2 * len(tied) > rows:
@@ -55,11 +59,10 @@ def copy_numbers(columns: Sequence[Values]) -> Indices:
 
 
 def _maybe_copies(columns: Sequence[Floats], rows: int) -> Indices:
-    """Most rows of measurements are told apart by a mix of a few columns, which is quick to sort. These are not."""
+    """Most rows of measurements are told apart by a weighted sum of columns, which is quick to sort. These are not."""
     mix = np.zeros(rows)
-    for values in columns:
-        mix *= np.pi
-        mix += values
+    for place, values in enumerate(columns):
+        mix += np.sin(place + 1) * values
     ordered = np.sort(mix)
     again = ordered[1:][~(ordered[1:] > ordered[:-1])]
     return np.flatnonzero(pd.Series(mix).isin(again)) if len(again) else np.empty(0, dtype=np.intp)
@@ -94,23 +97,28 @@ def bookkeeping_column(columns: Sequence[Values], y: Floats) -> int | None:
         return None
     for rows in _samples_with_their_copies(columns):
         some = [y[rows], *(values[rows] for values in columns)]
+        enough = max(3, _MATTERS * len(some[0]))
+        # Rows that differ in one column are copies in the half of the columns that lacks it.
+        halves = (some[: len(some) // 2], some[len(some) // 2 :])
+        if all(len(some[0]) - len(first_copies(copy_numbers(half))) < enough for half in halves):
+            continue
         total = row_hashes(some)
         different = [len(pd.unique(total - hashes)) for hashes in _cell_hashes(some)][1:]
         place = int(np.argmin(different))
         gain, next_gain = len(pd.unique(total)) - np.sort(different)[:2]
         # Where rows agree by chance, leaving out other columns joins rows too.
-        if gain >= max(3, _MATTERS * len(rows), 10 * next_gain):
+        if gain >= max(enough, 10 * next_gain):
             rest = [*columns[:place], *columns[place + 1 :]]
             if are_copies(rest, y, copy_numbers(rest)):
                 return place
     return None
 
 
-def _samples_with_their_copies(columns: Sequence[Values]) -> Iterator[Indices]:
+def _samples_with_their_copies(columns: Sequence[Values]) -> Iterator[Indices | slice]:
     """Rows picked by their value in one column, and in another in case that one is the odd one."""
     rows = len(columns[0])
     if rows <= _SAMPLE:
-        yield np.arange(rows)
+        yield slice(None)
         return
     for values in columns[len(columns) // 2 :][:2]:
         codes = values.codes if isinstance(values, pd.Categorical) else values
