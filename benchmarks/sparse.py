@@ -1,7 +1,8 @@
 """Time and memory on sparse tables, against scikit-learn's sparse pipeline. Prints Markdown.
 
 Both make the paper's m + 1 fits and score the whole table, on one thread. A time is CPU time, and memory is the peak
-that tracemalloc sees. Each run draws new tables, unless it is given a seed.
+that tracemalloc sees. scikit-learn is timed at its default tolerance, and at one that gives the same decision values
+to about three digits. Each run draws new tables, unless it is given a seed.
 """
 
 import argparse
@@ -34,8 +35,10 @@ TABLES = {
     "shop": (50_000, 10, (3000, 400, 12)),
     "long": (1_000_000, 5, (200,)),
     "matrix": (5000, 5000, ()),
+    "tall-matrix": (30_000, 1000, ()),
 }
 FOLDS = 5
+PRECISE = {"tol": 1e-7, "max_iter": 100_000}
 
 
 def draw(rows: int, numeric: int, levels: tuple[int, ...], rng: np.random.Generator) -> tuple[Any, Any]:
@@ -58,7 +61,7 @@ def ours(learner: str, X: Any, y: Any) -> None:
     margincv.evaluate(X, y, learner=learner, m=FOLDS, methods="paper", checks=False)
 
 
-def theirs(learner: str, X: Any, y: Any) -> None:
+def theirs(learner: str, X: Any, y: Any, **options: Any) -> None:
     if sparse.issparse(X):
         coding = StandardScaler(with_mean=False)
     else:
@@ -69,7 +72,7 @@ def theirs(learner: str, X: Any, y: Any) -> None:
         )
     for train in (*(train for train, _ in KFold(FOLDS, shuffle=True).split(y)), slice(None)):
         rows = X[train] if sparse.issparse(X) else X.iloc[train]
-        make_pipeline(coding, PEERS[learner]()).fit(rows, y[train]).decision_function(X)
+        make_pipeline(coding, PEERS[learner](**options)).fit(rows, y[train]).decision_function(X)
 
 
 def seconds(work: Callable[[], None], repeats: int) -> float:
@@ -98,8 +101,8 @@ def main() -> None:
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     warnings.simplefilter("ignore")
-    print("| Table | Learner | Seconds | Speed, times scikit-learn's | MB | Memory, times scikit-learn's |")
-    print("|---|---|---|---|---|---|")
+    print("| Table | Learner | Seconds | Speed | Speed at equal precision | MB | Memory |")
+    print("|---|---|---|---|---|---|---|")
     for name in options.tables:
         X, y = draw(*TABLES[name], rng)
         for learner in options.learners:
@@ -108,9 +111,10 @@ def main() -> None:
             for side in (ours, theirs):
                 side(learner, *draw(3000, 2, (600,), rng))
             own_time, peer_time = (seconds(work, options.repeats) for work in works)
+            precise_time = seconds(partial(theirs, learner, X, y, **PRECISE), 1)
             own_memory, peer_memory = map(megabytes, works)
             print(
-                f"| {name} | `{learner}` | {own_time:.2f} | {peer_time / own_time:.1f}× "
+                f"| {name} | `{learner}` | {own_time:.2f} | {peer_time / own_time:.1f}× | {precise_time / own_time:.1f}× "
                 f"| {own_memory:.0f} | {own_memory / peer_memory:.1f}× |",
                 flush=True,
             )

@@ -11,8 +11,9 @@ import numpy as np
 from margincv.core.arrays import Flags, Floats
 from margincv.learners.linear.objective import Objective
 
-# The share of the gradient that a rough step may leave unexplained, and that an exact one may.
+# The share of the gradient that a step of each kind may leave unexplained.
 ROUGH = 0.05
+FINE = 1e-3
 EXACT = 1e-7
 _MOST_PRODUCTS = 2000
 
@@ -65,11 +66,19 @@ class ConjugateGradients:
         return (objective.penalty_gradient(direction) + product) * objective.free
 
     def _centring(self) -> tuple[Floats, Floats]:
-        """Each column's mean, weighted by curvature, and 1 over its diagonal entry once that mean is taken off."""
+        """Each column's mean, weighted by curvature, and 1 over its diagonal entry once that mean is taken off.
+
+        Where the descent crawls, every row gets the mean curvature. The directions that no active row spans then keep one
+        eigenvalue, which a single product settles.
+        """
         objective = self.objective
         frame = objective.frame
-        sums = frame.fill_in(self.curvatures @ frame.matrix, objective.fill)
-        squares = frame.fill_in(self.curvatures @ frame.squares(slice(None)), np.square(objective.fill))
+        curvatures = self.curvatures
+        if objective.crawls:
+            counts = np.abs(objective.weights)
+            curvatures = counts * (curvatures.sum(axis=1) / counts.sum(axis=1))[:, None]
+        sums = frame.fill_in(curvatures @ frame.matrix, objective.fill)
+        squares = frame.fill_in(curvatures @ frame.squares(slice(None)), np.square(objective.fill))
         if objective.loss.penalises_intercept:
             sums += objective.penalty * objective.centre
             squares += objective.penalty * np.square(objective.centre)

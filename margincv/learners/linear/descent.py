@@ -10,7 +10,7 @@ import numpy as np
 
 from margincv.core.arrays import Flags, Floats
 from margincv.learners.linear.bfgs import Bfgs
-from margincv.learners.linear.conjugate import EXACT, ROUGH, ConjugateGradients
+from margincv.learners.linear.conjugate import EXACT, FINE, ROUGH, ConjugateGradients
 from margincv.learners.linear.hessians import Inverse, invert_hessians
 from margincv.learners.linear.line_search import LineSearch
 from margincv.learners.linear.matrices import is_wide
@@ -26,8 +26,8 @@ _PROVED_DISTANCE = 1e-4
 _NEGLIGIBLE_DISTANCE = 1e-8
 # After this many steps no overshoot is allowed, so that the steps cannot cycle.
 _LENIENT_STEPS = 200
-# On a sparse table steps are rough, so only a gradient can prove a fit finished. After this many they are exact.
-_ROUGH_STEPS = 40
+# On a sparse table steps are inexact, so only a gradient can prove a fit finished. After this many they are exact.
+_INEXACT_STEPS = 40
 _DIVERGED = 1e52
 
 
@@ -94,8 +94,13 @@ class Descent:
         if self._objective.frame.sparse:
             # In the order in which SciPy returns a product with the table.
             curvatures = np.asfortranarray(self._objective.curvatures(self._parameters))
-            return ConjugateGradients(self._objective, curvatures, ROUGH if self._steps < _ROUGH_STEPS else EXACT)
+            return ConjugateGradients(self._objective, curvatures, self._step_tolerance())
         return invert_hessians(self._objective, self._parameters, self._bfgs.inverse if self._own_hessians else None)
+
+    def _step_tolerance(self) -> float:
+        if self._steps >= _INEXACT_STEPS:
+            return EXACT
+        return FINE if self._objective.crawls else ROUGH
 
     def _renew_hessians(self) -> None:
         # The squared hinge is piecewise quadratic, so a step that stays within one piece lands on the optimum.

@@ -53,7 +53,7 @@ class NewtonSolver:
         sets = batch.sets
         others = np.array([split is not batch.table.anchor for split in sets.splits])
         with _quietly():
-            if self._starts_cold(sets):
+            if objective.crawls or self._starts_cold(sets):
                 parameters, converged = Descent(objective, np.zeros(objective.free.shape)).run()
             else:
                 parameters, converged = self._from_anchor(objective, others, sets.sizes)

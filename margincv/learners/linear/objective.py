@@ -17,6 +17,9 @@ from margincv.learners.linear.batch import Batch
 from margincv.learners.linear.losses import Loss
 from margincv.learners.preprocessing.frame import Frame
 
+# Conjugate gradients crawl under a weak penalty, unless there are this many rows for each column.
+ROWS_A_COLUMN = 10
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -53,6 +56,12 @@ class Objective:
         diagonal[:, -1] = 0
         weights = batch.sets.weights * batch.table.y
         return cls(batch.frame, batch.table.y, loss, penalty, weights, batch.fill, free, gain, centre, diagonal)
+
+    @property
+    def crawls(self) -> bool:
+        """Whether a sparse table has so many rows near the hinge that a rough step or a warm start tips them out."""
+        rows = len(self.y)
+        return self.frame.sparse and self.loss.hinged and rows < ROWS_A_COLUMN * self.frame.numeric
 
     def take(self, fits: Flags | slice) -> "Objective":
         by_fit = (self.weights, self.fill, self.free, self.gain, self.centre, self.penalty_diagonal)

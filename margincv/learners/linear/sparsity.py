@@ -5,27 +5,28 @@ The seconds are None where the learner works on the dense table.
 
 from margincv.core.parameters import Params
 from margincv.learners.linear import costs
+from margincv.learners.linear.objective import ROWS_A_COLUMN
 from margincv.learners.preprocessing import Design
 
 # With more columns, ridge is quicker by conjugate gradients than by factorising.
 _RIDGE_DIRECT_WIDTH = 400
-# Conjugate gradients crawl under a weak penalty, unless there are this many rows for each column.
-_ROWS_A_COLUMN = 10
 _WEAK_C = 100
-# Even so, they are quicker than factorising a matrix of a higher order.
-_MOST_FACTORISED = 2000
+# Even where conjugate gradients crawl, they are quicker than factorising a matrix of a higher order.
+_MOST_FACTORISED = 800
+_MOST_FACTORISED_IF_WEAK = 2000
 
 
 def iterates(design: Design, C: float, *, hinged: bool = False) -> bool:
     """Whether to take Newton steps by conjugate gradients."""
-    can_factorise = design.fits_dense and min(len(design.data), design.width) <= _MOST_FACTORISED
+    most = _MOST_FACTORISED_IF_WEAK if C > _WEAK_C else _MOST_FACTORISED
+    can_factorise = design.fits_dense and min(len(design.data), design.width) <= most
     return design.sparse and not (can_factorise and _crawls(design, C, hinged))
 
 
 def _crawls(design: Design, C: float, hinged: bool) -> bool:
     """Standardising a column of mostly zeros weakens its penalty, which is enough to make the hinge crawl."""
     weakly_penalised = design.width if C > _WEAK_C else design.numeric * hinged
-    return len(design.data) < _ROWS_A_COLUMN * weakly_penalised
+    return len(design.data) < ROWS_A_COLUMN * weakly_penalised
 
 
 def svm_iterates(design: Design, params: Params) -> bool:
@@ -46,7 +47,7 @@ def logistic_seconds(design: Design, params: Params, fits: int) -> float | None:
 
 
 def svm_seconds(design: Design, params: Params, fits: int) -> float | None:
-    return fits * _descent(design, 120, 8000) * costs.slowdown(params) if svm_iterates(design, params) else None
+    return fits * _descent(design, 120, 3000) * costs.slowdown(params) if svm_iterates(design, params) else None
 
 
 def ridge_seconds(design: Design, params: Params, fits: int) -> float | None:
@@ -72,7 +73,7 @@ def _not_left_out(fits: int, rows: int) -> int:
 
 def _descent(design: Design, usual: int, crowded: int) -> float:
     """A fit takes more products where there are few rows for each numeric column."""
-    return _passes(design, crowded if len(design.data) < _ROWS_A_COLUMN * design.numeric else usual)
+    return _passes(design, crowded if len(design.data) < ROWS_A_COLUMN * design.numeric else usual)
 
 
 def _passes(design: Design, count: int) -> float:
