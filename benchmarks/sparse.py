@@ -114,8 +114,8 @@ def main() -> None:
             precise_time = seconds(partial(theirs, learner, X, y, **PRECISE), 1)
             own_memory, peer_memory = map(megabytes, works)
             print(
-                f"| {name} | `{learner}` | {own_time:.2f} | {peer_time / own_time:.1f}× | {precise_time / own_time:.1f}× "
-                f"| {own_memory:.0f} | {own_memory / peer_memory:.1f}× |",
+                f"| {name} | `{learner}` | {own_time:.2f} | {peer_time / own_time:.1f}× "
+                f"| {precise_time / own_time:.1f}× | {own_memory:.0f} | {own_memory / peer_memory:.1f}× |",
                 flush=True,
             )
 

@@ -21,8 +21,9 @@ from margincv.learners.base import Models
 from margincv.learners.catalog import choose_learner
 from margincv.learners.outputs import Outputs
 from margincv.learners.preprocessing import Design
-from margincv.measures.fits import FinalFit, FoldFits, HeldOut
-from margincv.resampling.splits import WHOLE, Split
+from margincv.measures.fits import FinalFit, FitFacts, FoldFits, HeldOut
+from margincv.resampling.splits import WHOLE, EachRow, Split
+from margincv.runtime import threads
 
 
 class Fitter:
@@ -55,6 +56,8 @@ class Fitter:
 
     def held_out(self, splits: Sequence[Split]) -> HeldOut:
         """Fit on each training set, and predict its test rows."""
+        if isinstance(splits, EachRow):
+            return self._memory.recall("leave-one-out", lambda: self._by_formula() or self._held_out(list(splits)))
         return self._memory.recall(("held out", splits_key(splits)), lambda: self._held_out(splits))
 
     def folds(self, job: FoldJob) -> FoldFits:
@@ -120,6 +123,17 @@ class Fitter:
                 f"take a random subsample with n = {limit}, or choose another learner.",
                 Fix("n", limit),
             )
+
+    def _by_formula(self) -> HeldOut | None:
+        """Leave-one-out, if the learner can do without its fits."""
+        formula = self.learner.left_out_decisions
+        with threads.serial_blas.held():
+            decisions = formula(self.design, self.params) if formula else None
+        if decisions is None:
+            return None
+        rows = len(decisions)
+        outputs = Outputs(np.sign(decisions), decisions)
+        return HeldOut(as_predictions(outputs, self.data.y, sizes=np.ones(rows, np.intp)), [FitFacts()] * rows)
 
     def _held_out(self, splits: Sequence[Split]) -> HeldOut:
         # `read` may be sent to a worker, which must not get all that this fitter remembers.

@@ -77,7 +77,8 @@ class Learner:
 
     `trainer` takes the design, the checked parameters and the seed. It raises `InputError` if the learner
     cannot use the table. `seconds` is a rough time for one fit, given rows, coded columns and parameters.
-    `left_out_seconds` is the same for a leave-one-out fit, if those cost much less.
+    `left_out_seconds` is the same for a leave-one-out fit, if those cost much less. `left_out_decisions` gives all
+    of leave-one-out's decision values without those fits, or None where it cannot.
     A learner that can do without a table's zeros has `sparse_seconds`, for a number of fits: None where it keeps them.
     `separating` lists changes of parameters, gentlest first, that drive the training error toward zero.
     """
@@ -89,6 +90,7 @@ class Learner:
     trainer: Callable[[Design, Params, int], Trainer]
     seconds: Callable[[int, int, Params], float]
     left_out_seconds: Callable[[int, int, Params], float] | None = None
+    left_out_decisions: Callable[[Design, Params], Floats | None] | None = None
     sparse_seconds: Callable[[Design, Params, int], float | None] | None = None
     function_class: Callable[[Params], FunctionClass | None] = lambda params: None
     separating: tuple[Params, ...] = ()

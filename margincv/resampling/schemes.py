@@ -11,7 +11,7 @@ from margincv.core.arrays import Indices
 from margincv.data.dataset import Dataset
 from margincv.resampling.folds import FOLDS_STREAM
 from margincv.resampling.resampling import Resampling
-from margincv.resampling.splits import Split, cut_folds
+from margincv.resampling.splits import EachRow, Split, cut_folds
 from margincv.runtime.streams import stream
 
 Rng = np.random.Generator
@@ -88,6 +88,8 @@ def _shuffled_count(data: Dataset) -> int:
 
 
 def _leave_one_out(data: Dataset, rng: Rng) -> Resampling:
+    if data.groups is None:
+        return Resampling(EachRow(len(data)))
     return Resampling([Split(fold) for fold in cut_folds(np.arange(data.units), data.units, data.groups)])
 
 

@@ -1,9 +1,10 @@
 """Splits: plain index data, with no model in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,26 @@ class Split(NamedTuple):
 
 
 WHOLE = Split(np.empty(0, dtype=np.intp))
+
+
+@dataclass(frozen=True)
+class EachRow(Sequence[Split]):
+    """Leave-one-out. Its splits are made only if they are read, as that can take longer than the fits."""
+
+    rows: int
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._splits[place]
+
+    def __iter__(self) -> Iterator[Split]:
+        return iter(self._splits)
+
+    @cached_property
+    def _splits(self) -> list[Split]:
+        return list(map(Split, np.arange(self.rows)[:, None]))
 
 
 def training_weights(splits: Sequence[Split], n: int) -> Floats:

@@ -10,6 +10,7 @@ from margincv.learners.classes import Linear
 from margincv.learners.linear import costs, sparsity
 from margincv.learners.linear.bayes import BayesModels
 from margincv.learners.linear.hard_margin import HardMarginSolver
+from margincv.learners.linear.leverage import left_out_decisions
 from margincv.learners.linear.losses import LOGISTIC, SQUARED, SQUARED_HINGE
 from margincv.learners.linear.newton import NewtonSolver
 from margincv.learners.linear.ridge import RidgeSolver
@@ -82,6 +83,7 @@ LINEAR_LEARNERS: tuple[Learner, ...] = (
         trainer=_ridge,
         seconds=costs.ridge,
         left_out_seconds=costs.ridge_left_out,
+        left_out_decisions=left_out_decisions,
         sparse_seconds=sparsity.ridge_seconds,
         solves_together=True,
         uses_seed=False,

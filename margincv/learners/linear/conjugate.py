@@ -68,8 +68,8 @@ class ConjugateGradients:
     def _centring(self) -> tuple[Floats, Floats]:
         """Each column's mean, weighted by curvature, and 1 over its diagonal entry once that mean is taken off.
 
-        Where the descent crawls, every row gets the mean curvature. The directions that no active row spans then keep one
-        eigenvalue, which a single product settles.
+        Where the descent crawls, every row gets the mean curvature. The directions that no active row spans then
+        keep one eigenvalue, which a single product settles.
         """
         objective = self.objective
         frame = objective.frame

@@ -112,10 +112,15 @@ class Design:
         origin = sparse_origin(coded, self.numeric, choose_origin)
         return SparseFrame(coded, self.numeric, np.flatnonzero(self.imputed), origin)
 
+    @property
+    def learns_numbers(self) -> bool:
+        """Whether each training set scales or imputes the numeric columns in its own way."""
+        return bool((self.standardised and self.numeric) or self.imputed.any())
+
     @cached_property
     def fixed(self) -> bool:
         """Whether nothing is learned from the data, so that all fits see the same features."""
-        return not ((self.standardised and self.numeric) or self.imputed.any() or self.learned.any())
+        return not (self.learns_numbers or self.learned.any())
 
     def encode(self, features: Features) -> Floats:
         """Rows in the form of the matrix."""
@@ -153,7 +158,7 @@ class Design:
 
     def scaling(self, weights: Floats) -> Scaling:
         """Fit the preprocessing on each training set, given as a row of `training_weights`."""
-        if not ((self.standardised and self.numeric) or self.imputed.any()):
+        if not self.learns_numbers:
             gain = np.ones((len(weights), self.width))
             if self.learned.any():
                 gain[:, self.learned] = (weights @ self.matrix)[:, self.learned] > 0
