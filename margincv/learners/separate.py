@@ -20,7 +20,7 @@ from margincv.resampling.splits import Split
 
 class Fit(NamedTuple):
     """`decide` gives the decision values of rows in the form of the design's matrix; `table` holds that matrix's own,
-    if they are known already. `normalise` turns decision values into the paper's scores.
+    with NaN for any that are not known yet. `normalise` turns decision values into the paper's scores.
     """
 
     decide: Callable[[Floats], Floats]
@@ -57,7 +57,12 @@ class SeparateModels(Models):
         return stack([self._on_rows(fit, slice(None)) for fit in self.fits])
 
     def _on_rows(self, fit: Fit, rows: Indices | slice) -> Outputs:
-        return fit.outputs(fit.decide(self.design.matrix[rows]) if fit.table is None else fit.table[rows].copy())
+        if fit.table is None:
+            return fit.outputs(fit.decide(self.design.matrix[rows]))
+        decisions = fit.table[rows].copy()
+        if (unknown := np.isnan(decisions)).any():
+            decisions[unknown] = fit.decide(self.design.matrix[rows][unknown])
+        return fit.outputs(decisions)
 
 
 @dataclass

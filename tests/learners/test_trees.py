@@ -97,7 +97,7 @@ def test_the_model_lies_in_its_declared_class(name, mixed, monkeypatch, fit):
     votes, vote = [], TrainingSet.vote
     monkeypatch.setattr(TrainingSet, "vote", lambda self, *parts: votes.append(parts) or vote(self, *parts))
     facts = fit(mixed, name, params, Split(np.arange(20))).facts[0]
-    ((trees, total, _),) = votes
+    (((trees, total, _), _),) = votes
     learner, params = choose_learner(name, params)
     declared = learner.function_class(params)
     base = declared.base if isinstance(declared, Votes) else declared

@@ -55,6 +55,11 @@ class TreeSearch:
         self._distinct = ordered[self._starts[:-1]]
         self._tree = KDTree(self._distinct, leafsize=32, balanced_tree=False)
 
+    def tour(self) -> Indices:
+        """The rows, with near ones together. Searching for them in this order keeps the tree's nodes in the cache."""
+        leaf_places = np.argsort(self._tree.indices)
+        return self._order[np.argsort(np.repeat(leaf_places, np.diff(self._starts)), kind="stable")]
+
     def nearest(self, points: Floats, k: int) -> Nearest:
         found = Nearest.unknown(len(points), k)
         pending = np.arange(len(points))
@@ -91,6 +96,10 @@ class ProductSearch:
         self._factors, lengths = loops.single_precision(rows, self._origin, self._unit)
         self._factors *= -2
         self._factors[:, -1] = lengths
+
+    def tour(self) -> Indices:
+        """Any order is as quick."""
+        return np.arange(len(self._rows))
 
     def nearest(self, points: Floats, k: int) -> Nearest:
         found = Nearest.unknown(len(points), k)

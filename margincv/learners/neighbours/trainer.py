@@ -19,6 +19,7 @@ from margincv.learners.outputs import Outputs, stack
 from margincv.learners.preprocessing import Design
 from margincv.measures.fits import FitFacts
 from margincv.resampling.splits import WHOLE, Split, training_weights
+from margincv.runtime import progress
 
 _MOST_SHORTLISTED = 1 << 23
 
@@ -53,11 +54,16 @@ class NeighbourTrainer(Trainer):
         length = min(3 * params["n_neighbors"] + 10, n, _MOST_SHORTLISTED // n)
         self.shortlists = np.empty((n, length), np.intp)
         self.distances = np.empty((n, length))
-        for part in blocks(n, length):
-            squares, places = search.nearest(self.whole.table[part], length)
+
+        def list_nearest(rows: Indices) -> None:
+            squares, places = search.nearest(self.whole.table[rows], length)
             order = squares.argsort(axis=1) + length * np.arange(len(squares))[:, None]
-            self.shortlists[part] = places.take(order)
-            self.distances[part] = np.sqrt(squares.take(order))
+            self.shortlists[rows] = places.take(order)
+            self.distances[rows] = np.sqrt(squares.take(order))
+
+        tour = search.tour()
+        with progress.part(0, 0, 1):
+            self.run(list_nearest, [tour[part] for part in blocks(n, length)], lambda _: None, threaded=self.threaded)
 
     def fit(self, splits: Sequence[Split]) -> Models:
         return _NeighbourModels(self, splits)

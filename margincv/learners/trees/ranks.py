@@ -5,6 +5,7 @@ So held-out rows, though ranked with the rest, have no effect on it. Scaling wou
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,17 @@ from margincv.core.arrays import Floats, Indices
 from margincv.learners.separate import Fit, within
 from margincv.learners.trees.nodes import COLUMN, HIGH, LOW, Tree, add_up
 from margincv.measures.fits import FitFacts
+
+
+class Ensemble(NamedTuple):
+    """The score is the sum of the trees' values over `total`, which is at least the sum of their largest sizes.
+
+    `training_sums` are the training rows' sums, if growing the trees gave them.
+    """
+
+    trees: Sequence[Tree]
+    total: float
+    training_sums: Floats | None = None
 
 
 class RankedTable:
@@ -42,11 +54,9 @@ class TrainingSet:
         self.span = max(map(len, values))
         self._values = values
 
-    def vote(self, trees: Sequence[Tree], total: float, limit: float | None) -> Fit:
-        """The score is the sum of the trees' values over `total`, which is at least the sum of their largest sizes.
-
-        The decision value is that score times `limit`, or with no limit the sum itself.
-        """
+    def vote(self, ensemble: Ensemble, limit: float | None) -> Fit:
+        """The decision value is the score times `limit`, or with no limit the trees' sum itself."""
+        trees, total, training_sums = ensemble
         sizes = np.array([len(tree.nodes) for tree in trees])
         roots = sizes.cumsum() - sizes
         nodes, values = (np.concatenate(parts) for parts in zip(*trees, strict=True))
@@ -57,15 +67,21 @@ class TrainingSet:
         matrix = self._matrix
         rows = self._rows
 
+        def decision(sums: Floats) -> Floats:
+            return sums if limit is None else limit * within(total)(sums)
+
         def decide(points: Floats) -> Floats:
             if np.isnan(points.sum()):
                 points = points.copy()
                 for column in np.flatnonzero(np.isnan(points).any(axis=0)):
                     points[:, column] = _imputed(points[:, column], matrix[rows, column])
-            sums = add_up(np.require(points, requirements=["C", "W"]), roots, nodes, thresholds, values)
-            return sums if limit is None else limit * within(total)(sums)
+            return decision(add_up(np.require(points, requirements=["C", "W"]), roots, nodes, thresholds, values))
 
-        return Fit(decide, within(limit or total), FitFacts(leaves=int(sizes.max() + 1) // 2))
+        table = None
+        if training_sums is not None:
+            table = np.full(len(matrix), np.nan)
+            table[rows] = decision(training_sums)
+        return Fit(decide, within(limit or total), FitFacts(leaves=int(sizes.max() + 1) // 2), table)
 
     def _thresholds(self, nodes: Indices) -> Floats:
         starts = np.cumsum([0, *map(len, self._values)])[nodes[:, COLUMN]]

@@ -10,7 +10,7 @@ from margincv.core.arrays import Floats
 from margincv.learners.separate import Fit, SeparateTrainer
 from margincv.learners.trees import binned, exact
 from margincv.learners.trees.nodes import Tree
-from margincv.learners.trees.ranks import RankedTable, TrainingSet
+from margincv.learners.trees.ranks import Ensemble, RankedTable, TrainingSet
 from margincv.resampling.splits import Split
 from margincv.runtime import progress
 from margincv.runtime.streams import stream
@@ -29,11 +29,10 @@ class _RankTrainer(SeparateTrainer):
     def fit_one(self, split: Split) -> Fit:
         y = self.design.data.y
         training = TrainingSet(self._table, y, split.training_rows(len(y)))
-        return training.vote(*self._trees(training), self.decision_limit)
+        return training.vote(self._trees(training), self.decision_limit)
 
     @abstractmethod
-    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
-        """The trees, and what their sum is divided by."""
+    def _trees(self, training: TrainingSet) -> Ensemble: ...
 
     def _grow(self, training: TrainingSet, weights: Floats, max_features: int, seed: int) -> tuple[Tree, Floats]:
         depth = self.params["max_depth"] or len(weights)
@@ -48,15 +47,15 @@ class _RankTrainer(SeparateTrainer):
 class TreeTrainer(_RankTrainer):
     """DecisionTreeClassifier. The score is the mean label in the leaf."""
 
-    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
-        tree, _ = self._grow(training, np.ones(len(training.y)), len(training.ranks), self._seeds[0])
-        return [tree], 1
+    def _trees(self, training: TrainingSet) -> Ensemble:
+        tree, reached = self._grow(training, np.ones(len(training.y)), len(training.ranks), self._seeds[0])
+        return Ensemble([tree], 1, reached)
 
 
 class ForestTrainer(_RankTrainer):
     """RandomForestClassifier. A tree with values in [−1, 1] is itself a mean of ±1 trees of the same shape."""
 
-    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+    def _trees(self, training: TrainingSet) -> Ensemble:
         rng = stream(self.seed, "bagging")
         rows = len(training.y)
         max_features = isqrt(len(training.ranks))
@@ -64,7 +63,7 @@ class ForestTrainer(_RankTrainer):
         for seed in _reported(self._seeds):
             weights = np.bincount(rng.integers(rows, size=rows), minlength=rows).astype(np.float64)
             trees.append(self._grow(training, weights, max_features, seed)[0])
-        return trees, len(trees)
+        return Ensemble(trees, len(trees))
 
 
 class AdaBoostTrainer(_RankTrainer):
@@ -75,7 +74,7 @@ class AdaBoostTrainer(_RankTrainer):
 
     decision_limit = 2
 
-    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+    def _trees(self, training: TrainingSet) -> Ensemble:
         weights = np.ones(len(training.y))
         total = 0.0
         trees: list[Tree] = []
@@ -92,7 +91,7 @@ class AdaBoostTrainer(_RankTrainer):
             if not error:
                 break
             weights *= 1 + np.expm1(alpha) * wrong
-        return trees or [_constant(0.0)], total
+        return Ensemble(trees or [_constant(0.0)], total)
 
 
 class BoostingTrainer(_RankTrainer):
@@ -103,7 +102,7 @@ class BoostingTrainer(_RankTrainer):
 
     decision_limit = None
 
-    def _trees(self, training: TrainingSet) -> tuple[list[Tree], float]:
+    def _trees(self, training: TrainingSet) -> Ensemble:
         y = training.y
         min_rows = self.params["min_samples_leaf"]
         rate = self.params["learning_rate"]
@@ -120,7 +119,7 @@ class BoostingTrainer(_RankTrainer):
             if len(tree.nodes) == 1:
                 break
             trees.append(tree)
-        return trees, sum(float(np.abs(tree.values).max()) for tree in trees)
+        return Ensemble(trees, sum(float(np.abs(tree.values).max()) for tree in trees), log_odds)
 
 
 def _reported(rounds: Sequence[int]) -> Iterator[int]:

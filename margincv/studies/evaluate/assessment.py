@@ -63,10 +63,10 @@ class Assessment(Workload):
     def _shares_fits(self) -> bool:
         """Whether the m folds are the headline's, and their fits serve both.
 
-        A built-in learner solves its fits in batches, whose rounding would make the headline depend on m.
+        Not if the learner solves its fits in batches, whose rounding would make the headline depend on m.
         """
         validation, settings = self.validation, self.settings
-        if not (self.fitter.learner.is_own and self.reads_folds and self.reads_validation):
+        if self.fitter.learner.solves_together or not (self.reads_folds and self.reads_validation):
             return False
         if not (validation.is_repeated_cv and takes_one_pass(validation.data)):
             return False
