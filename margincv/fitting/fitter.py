@@ -16,7 +16,7 @@ from margincv.fitting.folds import BatchMargins, FoldJob, FoldTally
 from margincv.fitting.held_out import Tested, as_predictions, completed, in_order
 from margincv.fitting.memory import FitMemory, splits_key
 from margincv.fitting.model import KeptModel
-from margincv.fitting.schedule import Scheduler
+from margincv.fitting.schedule import FitOrder, Scheduler
 from margincv.learners.base import Models
 from margincv.learners.catalog import choose_learner
 from margincv.learners.outputs import Outputs
@@ -60,9 +60,21 @@ class Fitter:
             return self._memory.recall("leave-one-out", lambda: self._by_formula() or self._held_out(list(splits)))
         return self._memory.recall(("held out", splits_key(splits)), lambda: self._held_out(splits))
 
-    def folds(self, job: FoldJob) -> FoldFits:
-        """The paper's m + 1 fits, with their training margins."""
-        return self._memory.recall(job.key, lambda: self._folds([job])[0])
+    def folds(self, job: FoldJob, then: Sequence[Split] = ()) -> FoldFits:
+        """The paper's m + 1 fits, with their training margins.
+
+        `then` is what `held_out` will be asked for next. It is fitted now, on a core that would otherwise wait.
+        """
+
+        def fit() -> FoldFits:
+            if not then:
+                return self._folds([job])[0]
+            batches: list[Tested] = []
+            (fits,) = self._folds([job], self._testing(then, batches))
+            self._memory.recall(("held out", splits_key(then)), lambda: self._collected(then, batches))
+            return fits
+
+        return self._memory.recall(job.key, fit)
 
     def held_out_of(self, job: FoldJob) -> HeldOut:
         """`held_out` of the job's folds, with no further fits. The job must test them apart."""
@@ -99,7 +111,7 @@ class Fitter:
 
         def fit() -> KeptModel:
             batches: list[Models] = []
-            self._scheduler.run([split], lambda places, models: models, batches.append)
+            self._scheduler.run(FitOrder([split], lambda places, models: models, batches.append))
             return KeptModel(self.learner, batches[0])
 
         return self._memory.recall_model(("model", splits_key([split])), fit, self.data)
@@ -136,21 +148,27 @@ class Fitter:
         return HeldOut(as_predictions(outputs, self.data.y, sizes=np.ones(rows, np.intp)), [FitFacts()] * rows)
 
     def _held_out(self, splits: Sequence[Split]) -> HeldOut:
+        batches: list[Tested] = []
+        singles = all(train is None and len(test) == 1 for test, train in splits)
+        self._scheduler.run(self._testing(splits, batches), leave_one_out=singles)
+        return self._collected(splits, batches)
+
+    def _testing(self, splits: Sequence[Split], batches: list[Tested]) -> FitOrder[Tested]:
         # `read` may be sent to a worker, which must not get all that this fitter remembers.
         learner = self.learner
 
         def read(places: list[int], models: Models) -> Tested:
             return Tested(places, completed(learner, models.predict_held_out()), models.facts)
 
-        batches: list[Tested] = []
-        singles = all(train is None and len(test) == 1 for test, train in splits)
-        self._scheduler.run(splits, read, batches.append, leave_one_out=singles)
+        return FitOrder(splits, read, batches.append)
+
+    def _collected(self, splits: Sequence[Split], batches: Sequence[Tested]) -> HeldOut:
         sizes = np.array([len(test) for test, _ in splits])
         rows = np.concatenate([test for test, _ in splits])
         outputs, facts = in_order(batches, sizes)
         return HeldOut(as_predictions(outputs, self.data.y, rows, sizes), facts)
 
-    def _folds(self, jobs: Sequence[FoldJob]) -> "_SeveralFoldFits":
+    def _folds(self, jobs: Sequence[FoldJob], *further: FitOrder[Tested]) -> "_SeveralFoldFits":
         """A batch may span several jobs, so each job's tally reads its own run of the batch's fits."""
         tallies = [FoldTally(job, self.data.y, self.learner) for job in jobs]
         owners = [(owner, place) for owner, job in enumerate(jobs) for place in range(len(job.splits))]
@@ -170,7 +188,7 @@ class Fitter:
             for owner, margins in parts:
                 tallies[owner].add(margins)
 
-        self._scheduler.run([split for job in jobs for split in job.splits], read, keep)
+        self._scheduler.run(FitOrder([split for job in jobs for split in job.splits], read, keep), *further)
         return _SeveralFoldFits(tally.fits() for tally in tallies)
 
     def _on_points(self, split: Split, points: Features) -> Tested:
@@ -179,7 +197,7 @@ class Fitter:
 
         def fit() -> Tested:
             batches: list[Tested] = []
-            self._scheduler.run([split], read, batches.append)
+            self._scheduler.run(FitOrder([split], read, batches.append))
             return batches[0]
 
         return self._memory.recall(("points", splits_key([split]), points.fingerprint), fit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,18 @@ from margincv.resampling.splits import Split
 from margincv.runtime import threads
 
 Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class FitOrder(Generic[Part]):
+    """`read` gets a batch's places among the splits and its models, in any thread or process.
+
+    `keep` gets what `read` returns, in the caller's thread.
+    """
+
+    splits: Sequence[Split]
+    read: Callable[[list[int], Models], Part]
+    keep: Callable[[Part], None]
 
 
 @dataclass
@@ -45,36 +57,38 @@ class Scheduler:
         margins = rows * (5e-9 + 2e-10 * columns) if m in (None, rows) else 0
         return (fits - rows) * each + rows * (left_out + margins)
 
-    def run(
-        self,
-        splits: Sequence[Split],
-        read: Callable[[list[int], Models], Part],
-        keep: Callable[[Part], None],
-        *,
-        leave_one_out: bool = False,
-    ) -> None:
-        """Fit every split. `read` gets a batch's places among the splits and its models, in any thread or process.
+    def run(self, *orders: FitOrder[Any], leave_one_out: bool = False) -> None:
+        """Fit every split. No batch spans two orders, but they share the threads or processes.
 
-        `keep` gets what `read` returns, in the caller's thread. With `leave_one_out`, each fit's one test row is
-        all that will be read.
+        With `leave_one_out`, each fit's one test row is all that will be read.
         """
-        signs = _only_classes(self.design.data.y, splits)
-        for place, sign in signs.items():
-            keep(read([place], _Constant(self.design, [splits[place]], [FitFacts(constant=True)], sign)))
-        ordinary = [place for place in range(len(splits)) if place not in signs]
-        if not ordinary:
+        remaining = [self._fit_constants(order) for order in orders]
+        fits = sum(map(len, remaining))
+        if not fits:
             return
         with threads.serial_blas.held():
             trainer = self._trainer = self._trainer or self.learner.trainer(self.design, self.params, self.seed)
             limit = (leave_one_out and trainer.left_out_batch_size) or trainer.batch_size
-            long_enough = trainer.threaded and self.seconds(len(ordinary)) > trainer.seconds_worth_threads
-            threaded = long_enough and (len(ordinary) > limit or trainer.worth_halving)
-            trainer.run(
-                lambda places: read(places, trainer.fit([splits[place] for place in places])),
-                _batches(ordinary, limit, threaded),
-                keep,
-                threaded=threaded,
-            )
+            long_enough = trainer.threaded and self.seconds(fits) > trainer.seconds_worth_threads
+            threaded = long_enough and (fits > limit or trainer.worth_halving)
+            jobs = [(own, batch) for own, places in enumerate(remaining) for batch in _batches(places, limit, threaded)]
+            # `work` may be sent to a worker, which has no use for what `keep` holds.
+            readers = [(order.splits, order.read) for order in orders]
+
+            def work(job: tuple[int, list[int]]) -> tuple[int, Any]:
+                own, places = job
+                splits, read = readers[own]
+                return own, read(places, trainer.fit([splits[place] for place in places]))
+
+            trainer.run(work, jobs, lambda done: orders[done[0]].keep(done[1]), threaded=threaded)
+
+    def _fit_constants(self, order: FitOrder[Any]) -> list[int]:
+        """Settle the training sets that hold one class, and return the others' places."""
+        signs = _only_classes(self.design.data.y, order.splits)
+        for place, sign in signs.items():
+            models = _Constant(self.design, [order.splits[place]], [FitFacts(constant=True)], sign)
+            order.keep(order.read([place], models))
+        return [place for place in range(len(order.splits)) if place not in signs]
 
 
 def _only_classes(y: Floats, splits: Sequence[Split]) -> dict[int, float]:

@@ -11,6 +11,7 @@ from margincv.data.preparing.given import as_dataset
 from margincv.estimates.headline import error_interval
 from margincv.estimates.proportions import wilson
 from margincv.resampling.schemes import REPEATED_CV
+from margincv.runtime import cache
 
 N = 10_000
 X = np.random.default_rng(0).normal(size=(N, 2))
@@ -48,6 +49,15 @@ def test_the_default_folds_serve_the_headline_which_no_setting_of_theirs_moves()
         other = margincv.evaluate(X, Y, GaussianNB(), checks=False, **options)
         assert other.headline == shared.headline
         assert other.predictions.equals(shared.predictions)
+
+
+@pytest.mark.parametrize("learner", ["tree", "knn", GaussianNB()])
+def test_sharing_fits_changes_no_figure(learner):
+    shared = margincv.evaluate(X, Y, learner, checks=False)
+    cache.clear()
+    apart = margincv.evaluate(X, Y, learner, m=2, checks=False)
+    assert apart.predictions.equals(shared.predictions)
+    assert apart.guarantee == shared.guarantee
 
 
 def test_even_folds_get_wilsons_interval_on_two_thirds_of_the_rows():

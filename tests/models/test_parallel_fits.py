@@ -3,6 +3,7 @@
 import importlib
 import os
 import threading
+import time
 import warnings
 
 import numpy as np
@@ -72,6 +73,21 @@ def test_slow_fits_leave_unless_they_have_jobs_or_one_core_or_cannot_be_sent(eag
     assert fitted_here(telling(os.getpid), count=1) == [True] * 4
     lock = threading.Lock()
     assert fitted_here(telling(lambda: lock and os.getpid())) == [True] * 4
+
+
+def test_the_next_fit_starts_before_a_slow_first_one_ends(eager, tmp_path, monkeypatch):
+    monkeypatch.setattr(offloading, "_ONE_CORE", np.inf)
+    here = os.getpid()
+
+    def meet():
+        if os.getpid() != here:
+            (tmp_path / "started").touch()
+        deadline = time.monotonic() + 60
+        while not (tmp_path / "started").exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return (tmp_path / "started").exists()
+
+    assert told(telling(meet)) == ["True"] * 4
 
 
 def test_workers_change_no_figure(eager):

@@ -76,11 +76,17 @@ class Assessment(Workload):
     def _headline_fits(self) -> int:
         return 0 if self._shares_fits else self.validation.headline_fits
 
+    @property
+    def _after_folds(self) -> Sequence[Split]:
+        """The reserved rows' split, if its lone fit comes next."""
+        is_next = self._shares_fits and self.schemes[:1] == [RESERVED] and "reserved" not in self.about
+        return [self._reserved] if is_next else ()
+
     def fit(self) -> Run:
         fitter, validation = self.fitter, self.validation
         steps = progress.Steps(self.count_fits())
         with steps.take(len(self.job.splits) if self.job else 0):
-            folds = fitter.folds(self.job) if self.job else None
+            folds = fitter.folds(self.job, self._after_folds) if self.job else None
         with steps.take(self.fits_final_alone):
             final = FinalFit(folds.final_margins, folds.final_facts) if folds else self._final_alone()
         resampled: dict[str, HeldOut] = {}
