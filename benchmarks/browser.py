@@ -8,11 +8,13 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.suite.customers import write_customers
 from margincv.core.paths import APP_ROOT
 from margincv.data.sources.bundled import BUNDLED, load_bundled
-from tests.browser.driver import dashboard, free_port, launch, new_page, serving, slider
+from tests.browser.driver import dashboard, free_port, launch, new_page, serving, settle, slider
 
 # It has both kinds of control, since a list takes the browser longer to close than a slider takes to move.
 BARE_PAGE = """
@@ -44,6 +46,7 @@ STOPWATCH = """() => {
 
 OTHER_SETS = [name for name in BUNDLED if name != "breast_cancer" and len(load_bundled(name)) <= 2000]
 LINEAR = ("Ridge", "Linear SVM", "Naive")
+TITLES = {"compare": "Estimators", "tradeoffs": "Trade-offs", "cutoff": "Cut-off"}
 STEPS = 4
 BACK = "returning to an m seen before"
 
@@ -144,6 +147,41 @@ def changing_data(page):
         yield "changing the data set", "list", pick(page, "Data", BUNDLED[name].title)
 
 
+def changing_measure(page):
+    for option in ("AUC", "Brier score", "Sensitivity", "F1 score", "Log loss"):
+        yield "changing the measure", "list", pick(page, "Measure", option)
+
+
+def moving_target(page):
+    for _ in range(STEPS):
+        yield "moving the target", "slider", slide(page, "Positives to catch", 1)[0]
+
+
+def trying_cutoffs(page):
+    for _ in range(STEPS):
+        yield "trying a cut-off", "slider", slide(page, "Try another cut-off", 1, "ArrowRight")[0]
+
+
+def changing_aim(page):
+    for aim in ("Trust alarms", "Pass on doubts", "Least cost", "Catch positives"):
+        yield "changing the aim", "list", timed(page, page.get_by_role("radio", name=aim), "Space")
+
+
+def upload(page, path):
+    """Ends on the page that it began on, with the table's answer."""
+    page.locator('[data-testid="stSidebar"] input[type=file]').first.set_input_files(path)
+    page.wait_for_url("**data=upload*")
+    run = page.get_by_role("button", name="Run", exact=True)
+    answer = page.locator(".sentence", has_text="“yes”")
+    run.or_(answer).first.wait_for()
+    if run.count():
+        run.click()
+    answer.wait_for()
+    settle(page)
+
+
+# Stands for a file of this many rows.
+UPLOADED_ROWS = 100_000
 VISITS = [
     *(("compare", data, (moving_folds, changing_learner, moving_margins)) for data in ("sonar", "german_credit")),
     ("compare", "breast_cancer", (moving_folds, changing_learner, moving_margins, changing_data)),
@@ -152,21 +190,28 @@ VISITS = [
     ("learners", "breast_cancer", (changing_data,)),
     ("trials", "breast_cancer", (moving_folds, changing_learner, changing_data)),
     ("data", "breast_cancer", (changing_data,)),
+    *(("scorecard", data, (changing_measure,)) for data in ("german_credit", UPLOADED_ROWS)),
+    *(("cutoff", data, (moving_target, trying_cutoffs, changing_aim)) for data in ("spambase", UPLOADED_ROWS)),
 ]
 
 
-def measure(browser, ours, bare, pages):
+def measure(browser, ours, bare, pages, file):
     """Each action's times, over the floor for the charts that it left on the page."""
     ratios = {}
     for seed, (name, data, uses) in enumerate(VISITS, 1):
         floors = Floors(browser, bare)
         for place, use in enumerate(uses if name in pages else ()):
-            page = open_page(browser, f"{ours}/{name.removeprefix('compare')}?data={data}&seed={10 * seed + place}")
+            uploads = data == UPLOADED_ROWS
+            query = f"data={'penguins' if uploads else data}&seed={10 * seed + place}"
+            page = open_page(browser, f"{ours}/{name.removeprefix('compare')}?{query}")
+            if uploads:
+                upload(page, file)
             moves = [(*move, chart_count(page)) for move in use(page)]
             page.context.close()
             # Work that waits for a click draws no chart.
             for action, control, elapsed, charts in (move for move in moves if move[-1]):
-                ratios.setdefault(f"{name.capitalize()}: {action}", []).append(elapsed / floors.time(charts, control))
+                title = f"{TITLES.get(name, name.capitalize())}: {action}" + f", {UPLOADED_ROWS:,} rows" * uploads
+                ratios.setdefault(title, []).append(elapsed / floors.time(charts, control))
     return ratios
 
 
@@ -181,8 +226,9 @@ def main():
         for _ in range(args.starts):
             elapsed, charts = first_chart(browser, dashboard())
             starts.append(elapsed / first_chart(browser, bare_server(Path(folder)), f"?charts={charts}")[0])
+        file = write_customers(Path(folder, "customers.csv"), UPLOADED_ROWS, np.random.default_rng())
         with dashboard() as (ours, _), bare_server(Path(folder)) as (bare, _):
-            rows = measure(browser, ours, bare, args.pages)
+            rows = measure(browser, ours, bare, args.pages, file)
     print("| Action | Median | Slowest | Times done |\n|---|---|---|---|")
     for action, ratios in {"Process start to first chart": starts, **rows}.items():
         print(f"| {action} | {median(ratios):.2f}× | {max(ratios):.2f}× | {len(ratios)} |")

@@ -1,5 +1,6 @@
 """Cut-off: where do I draw the line, and what can I promise there?"""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import floor, log10
 from typing import Any
@@ -14,6 +15,7 @@ from dashboard.upload.new_rows import decide_new_rows
 from dashboard.widgets import layout, work
 from dashboard.widgets.controls import control, switch
 from margincv.core.parameters import Parameter
+from margincv.core.settings import Settings
 from margincv.cutoffs.aims import PROMISES, Aim, CostAim, PromiseAim
 from margincv.cutoffs.bands import Band
 from margincv.data.dataset import Dataset
@@ -23,14 +25,15 @@ from margincv.studies.decide import (
     TARGETS,
     Groundwork,
     Rule,
+    RuleMaker,
     cases_chart,
-    decide,
     describe,
     exploring_words,
+    rules_on_scores,
     score_range,
     scores_chart,
     trade_off_charts,
-    train_rule,
+    train_rules,
     usual_target,
 )
 
@@ -52,20 +55,23 @@ def show(choice: Choice) -> None:
     answer = st.container()
     aim = _choose_aim(choice.data, choice.settings.delta)
     test = choice.validation.test
-    key = (choice.fit_key, choice.settings, choice.data.origin, test and (test.fingerprint, test.origin), aim.options)
-    if rule := _rule(choice, aim, key):
-        _show_rule(rule, key, answer)
+    key = (choice.fit_key, choice.settings, choice.data.origin, test and (test.fingerprint, test.origin))
+    if maker := _trained(choice, aim, key):
+        _show_rule(maker, aim, key, answer)
 
 
 def show_given(given: Given) -> None:
     scored = given.chosen()
     answer = st.container()
     aim = _choose_aim(scored.data, scored.delta)
-    key = (scored.data.fingerprint, scored.data.origin, given.options, given.model, aim.options)
-    _show_rule(uploads.worked_out("cutoff", key, lambda: decide(scored, **aim.options)), key, answer)
+    key = (scored.data.fingerprint, scored.data.origin, given.options, given.model)
+    maker = _kept(aim, key, lambda: rules_on_scores(scored, None, aim, Settings(delta=scored.delta)))
+    _show_rule(maker, aim, key, answer)
 
 
-def _show_rule(rule: Rule, key: object, answer: DeltaGenerator) -> None:
+def _show_rule(maker: RuleMaker, aim: Aim, maker_key: object, answer: DeltaGenerator) -> None:
+    key = (maker_key, aim.options)
+    rule = uploads.worked_out("rule", key, lambda: maker.rule(aim))
     description = describe(rule)
     with answer:
         layout.lead(description)
@@ -99,16 +105,22 @@ def _choose_aim(data: Dataset, delta: float) -> Aim:
         return PromiseAim(PROMISES[option], control(replace(TARGETS[option], default=usual), f"cutoff.{option}"))
 
 
-def _rule(choice: Choice, aim: Aim, key: object) -> Rule | None:
-    """Kept from run to run, so that the slider and the new rows meet the same model. None while it awaits a click."""
+def _trained(choice: Choice, aim: Aim, key: object) -> RuleMaker | None:
+    """None while it awaits a click."""
     fitter = choice.fitter()
     groundwork = Groundwork(choice.validation, choice.settings, fitter, aim)
     return work.run(
         ("cutoff", choice.fit_key, groundwork.fits),
-        lambda: uploads.worked_out("cutoff", key, lambda: train_rule(groundwork)),
+        lambda: _kept(aim, key, lambda: train_rules(groundwork)),
         seconds=fitter.seconds(groundwork.fits, 2),
         fits=groundwork.fits,
     )
+
+
+def _kept(aim: Aim, key: object, make: Callable[[], RuleMaker]) -> RuleMaker:
+    """One for each kind of aim, so that every target, the slider and the new rows meet the same model."""
+    (kind,) = aim.options
+    return uploads.worked_out(f"cutoff:{kind}", key, make)
 
 
 def _explore(rule: Rule) -> Band | None:

@@ -73,7 +73,10 @@ class CostAim:
     miss: float
 
     def total(self, outcomes: Outcomes) -> Floats:
-        return np.asarray(self.false_alarm * outcomes.false_alarms + self.miss * outcomes.missed, dtype=np.float64)
+        return self.of_errors(outcomes.false_alarms, outcomes.missed)
+
+    def of_errors(self, false_alarms: Indices, missed: Indices) -> Floats:
+        return np.asarray(self.false_alarm * false_alarms + self.miss * missed, dtype=np.float64)
 
     @property
     def options(self) -> dict[str, Any]:

@@ -18,6 +18,14 @@ def below_each_positive(rows: ScoredRows) -> Bands:
     return Bands.at(cutoffs if len(cutoffs) else rows.cutoffs[:1])
 
 
+def unbeaten_cutoffs(rows: ScoredRows) -> Bands:
+    """Rising. A cut-off is beaten if a neighbour makes fewer errors of one kind, and no more of the other."""
+    outcomes = rows.outcomes(Bands.at(rows.cutoffs))
+    higher_misses_more = np.append(np.diff(outcomes.missed) > 0, True)
+    lower_alarms_more = np.append(True, np.diff(outcomes.false_alarms) < 0)
+    return Bands.at(rows.cutoffs[higher_misses_more & lower_alarms_more])
+
+
 def falling_cutoffs(rows: ScoredRows) -> Bands:
     cutoffs = rows.cutoffs[-2::-1]
     outcomes = rows.outcomes(Bands.at(cutoffs))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, betainccinv
 
+from margincv.core.arrays import Indices
 from margincv.core.formats import two_figures_up
 from margincv.cutoffs.aims import Aim, CostAim, PromiseAim, PromiseKind
 from margincv.cutoffs.bands import Band, Bands, ScoredRows
+from margincv.cutoffs.candidates import unbeaten_cutoffs
 from margincv.theory.binomial import clopper_pearson
 
 
@@ -49,28 +51,43 @@ def testing_order(kind: PromiseKind, guide: ScoredRows, tested_rows: int, delta:
     return TestingOrder(candidates, int(betainccinv(share * expected + 1, (1 - share) * expected, delta).argmin()))
 
 
-def choose(aim: Aim, rows: ScoredRows, delta: float, order: TestingOrder | None = None) -> ChosenRule:
-    """A guided promise holds only if its `order` was made without these rows."""
-    if isinstance(aim, CostAim):
-        return _cheapest(aim, rows)
-    return _certified(aim, rows, delta, order or testing_order(aim.kind, rows, len(rows), delta))
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """All that a choice reads of its rows. It serves every aim of one kind, whatever the target or the costs.
 
+    For each rule in the `order`, `counts` are a promise's rows at stake and errors, or else false alarms and misses.
+    """
 
-def _certified(aim: PromiseAim, rows: ScoredRows, delta: float, order: TestingOrder) -> ChosenRule:
-    """Given how many rows a rule selects, its errors are binomial. Stopping at the first failure spends δ just once."""
-    start = order.start
-    selected, errors = aim.kind.at_stake(rows.outcomes(order.candidates))
-    passes = bdtr(errors[start:], selected[start:], aim.allowed) <= delta
-    stop = start + int(np.append(passes, False).argmin())
-    if stop > start:
-        return ChosenRule(order.candidates, stop - 1, True, range(start, stop), aim.target)
-    # This limit is the first test turned round, so quoting it costs no further confidence.
-    limit = clopper_pearson(int(selected[start]), int(errors[start]), delta)
-    return ChosenRule(order.candidates, start, False, bound=aim.kind.share_wrong(two_figures_up(limit)))
+    order: TestingOrder
+    counts: tuple[Indices, Indices]
 
+    @classmethod
+    def of(cls, aim: Aim, rows: ScoredRows, delta: float, order: TestingOrder | None = None) -> "Shortlist":
+        """A guided promise holds only if its `order` was made without these rows."""
+        if isinstance(aim, CostAim):
+            cheap = unbeaten_cutoffs(rows)
+            outcomes = rows.outcomes(cheap)
+            return cls(TestingOrder(cheap), (outcomes.false_alarms, outcomes.missed))
+        order = order or testing_order(aim.kind, rows, len(rows), delta)
+        return cls(order, aim.kind.at_stake(rows.outcomes(order.candidates)))
 
-def _cheapest(aim: CostAim, rows: ScoredRows) -> ChosenRule:
-    candidates = Bands.at(rows.cutoffs)
-    costs = aim.total(rows.outcomes(candidates))
-    ties = np.flatnonzero(costs == costs.min())
-    return ChosenRule(candidates, int(ties[len(ties) // 2]))
+    def choose(self, aim: Aim, delta: float) -> ChosenRule:
+        return self._cheapest(aim) if isinstance(aim, CostAim) else self._certified(aim, delta)
+
+    def _certified(self, aim: PromiseAim, delta: float) -> ChosenRule:
+        """Given how many rows a rule selects, its errors are binomial. Stopping at the first failure spends δ once."""
+        candidates = self.order.candidates
+        start = self.order.start
+        selected, errors = self.counts
+        passes = bdtr(errors[start:], selected[start:], aim.allowed) <= delta
+        stop = start + int(np.append(passes, False).argmin())
+        if stop > start:
+            return ChosenRule(candidates, stop - 1, True, range(start, stop), aim.target)
+        # This limit is the first test turned round, so quoting it costs no further confidence.
+        limit = clopper_pearson(int(selected[start]), int(errors[start]), delta)
+        return ChosenRule(candidates, start, False, bound=aim.kind.share_wrong(two_figures_up(limit)))
+
+    def _cheapest(self, aim: CostAim) -> ChosenRule:
+        costs = aim.of_errors(*self.counts)
+        ties = np.flatnonzero(costs == costs.min())
+        return ChosenRule(self.order.candidates, int(ties[len(ties) // 2]))

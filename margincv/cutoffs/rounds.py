@@ -1,6 +1,6 @@
 """Cross-validates the choice of a rule: each round chooses on some rows, and is judged on others."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,16 +44,17 @@ def rounds_within(rows: ScoredRows, splits: Sequence[Split]) -> Iterator[Round]:
         yield Round(rows.take(split.training_rows(len(rows))), rows.take(split.test), split.test)
 
 
-def cross_validate(rounds: Iterable[Round], pick: Callable[[ScoredRows], Band]) -> Calls:
+def pooled_calls(rounds: Iterable[tuple[Band, ScoredRows, Indices]]) -> Calls:
+    """From each round's rule, with its `judged` rows and their places."""
     places: list[Indices] = []
     actual: list[Flags] = []
     scores: list[Floats] = []
     calls: list[Floats] = []
-    for chosen_on, judged, rows in rounds:
+    for band, judged, rows in rounds:
         places.append(rows)
         actual.append(judged.actual)
         scores.append(judged.scores)
-        calls.append(pick(chosen_on).calls(judged.scores))
+        calls.append(band.calls(judged.scores))
     called = np.concatenate(calls)
     sizes = np.array([len(rows) for rows in places])
     predictions = Predictions(np.concatenate(places), sizes, np.concatenate(actual), called > 0)

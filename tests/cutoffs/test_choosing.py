@@ -9,7 +9,7 @@ from benchmarks.cutoff_costs import trial_of_costs
 from margincv.cutoffs import choosing
 from margincv.cutoffs.aims import PROMISES, CostAim, PromiseAim
 from margincv.cutoffs.bands import Band, Bands, ScoredRows
-from margincv.cutoffs.choosing import choose
+from margincv.cutoffs.choosing import Shortlist
 from margincv.cutoffs.sample_size import rows_to_test
 
 
@@ -17,6 +17,10 @@ def draw(n, apart=2.0, seed=0, decimals=8):
     rng = np.random.default_rng(seed)
     actual = rng.random(n) < 0.4
     return ScoredRows((rng.normal(size=n) + apart * actual).round(decimals), actual)
+
+
+def choose(aim, rows, delta, order=None):
+    return Shortlist.of(aim, rows, delta, order).choose(aim, delta)
 
 
 def promise(option, target):
@@ -78,11 +82,13 @@ def test_scores_that_differ_by_rounding_move_together():
     assert Band(np.inf, np.inf).calls(rows.scores).max() == -1
 
 
-def test_the_cheapest_cutoff_is_that_of_a_full_search():
-    rows = draw(200, decimals=1)
-    aim = CostAim(2, 7)
+@pytest.mark.parametrize("decimals", [0, 1, 8])
+@pytest.mark.parametrize("costs", [(2, 7), (1000, 1), (1, 1000)])
+def test_the_cheapest_cutoff_is_that_of_a_full_search(costs, decimals):
+    rows = draw(200, decimals=decimals)
+    aim = CostAim(*costs)
     alarms = [rows.scores >= cutoff for cutoff in [*rows.scores, np.inf]]
-    least = min(2 * np.sum(alarm & ~rows.actual) + 7 * np.sum(~alarm & rows.actual) for alarm in alarms)
+    least = min(np.dot(costs, [np.sum(alarm & ~rows.actual), np.sum(~alarm & rows.actual)]) for alarm in alarms)
     assert aim.total(rows.outcomes(choose(aim, rows, 0.05).band)) == least
 
 

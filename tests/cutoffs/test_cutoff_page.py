@@ -44,6 +44,19 @@ def test_the_slider_explores_with_no_refit_and_leaves_the_rule_alone(open_page, 
     assert "Exploring" not in page_text(app)
 
 
+@pytest.mark.parametrize(
+    ("aim", "control", "value", "options"),
+    [("sensitivity", "select_slider", "80%", {"sensitivity": 0.8}), ("costs", "number_input", 2, {"costs": (2, 5)})],
+)
+def test_a_new_target_gives_the_rule_that_decide_would(open_page, page_text, monkeypatch, aim, control, value, options):
+    rule = margincv.decide(margincv.load("breast_cancer"), **options)
+    app = open_page("cutoff", {"data": "breast_cancer", "cutoff.aim": aim})
+    assert rule.describe().sentence not in page_text(app)
+    monkeypatch.delattr(Scheduler, "run")
+    getattr(app.main, control)[0].set_value(value).run()
+    assert rule.describe().sentence in page_text(app)
+
+
 def test_an_upload_of_predictions_gets_a_promise_once_they_are_said_to_be_unseen(open_page, page_text):
     rng = np.random.default_rng(0)
     probability = rng.random(400).round(3)

@@ -12,10 +12,10 @@ from margincv.data.preparing.test_table import as_test
 from margincv.fitting.fitter import Fitter
 from margincv.present.description import in_sentence, refit_note
 from margincv.studies.decide.asking import read_aim
-from margincv.studies.decide.given import rule_on_scores
+from margincv.studies.decide.given import rules_on_scores
 from margincv.studies.decide.grounds import Groundwork
 from margincv.studies.decide.result import Rule
-from margincv.studies.decide.ruling import RuleSubject, make_rule
+from margincv.studies.decide.ruling import RuleMaker, RuleSubject
 from margincv.studies.score import Scored
 
 # The settings that bear on a rule.
@@ -58,16 +58,16 @@ def decide(
         if any(given is not None for given in others) or validation != "auto" or not checks:
             raise InputError("Scores are taken as `score` judged them, so give it the options about their rows.")
         name = None if learner == "logistic" and learner not in X.models else learner
-        return rule_on_scores(X, name, aim, Settings(seed=seed, delta=X.delta if delta is None else delta))
+        return rules_on_scores(X, name, aim, Settings(seed=seed, delta=X.delta if delta is None else delta)).rule(aim)
     risk = Settings.delta if delta is None else delta
     settings = Settings(seed=seed, scale=scale, delta=risk, validation=validation, checks=checks)
     data = with_time(as_dataset(X, y, positive=positive, groups=groups), time, gap)
     chosen = choose_validation(data, settings, None if test is None else as_test(test, data))
     fitter = Fitter(chosen.data, learner, params, scale=settings.scale, seed=settings.seed)
-    return train_rule(Groundwork(chosen, settings, fitter, aim))
+    return train_rules(Groundwork(chosen, settings, fitter, aim)).rule(aim)
 
 
-def train_rule(work: Groundwork) -> Rule:
+def train_rules(work: Groundwork) -> RuleMaker:
     learner = work.fitter.learner.spec(work.fitter.params)
     changed = departures(learner.parameters, learner.params)
     test = work.validation.test
@@ -78,4 +78,4 @@ def train_rule(work: Groundwork) -> Rule:
         {**learner.options, **work.aim.options, **settings, "test": test and test.source},
         refit_note([learner]),
     )
-    return make_rule(work.aim, work.run(), work.settings.delta, subject)
+    return RuleMaker(work.aim, work.run(), work.settings.delta, subject)

@@ -31,8 +31,7 @@ from margincv.resampling.splits import Split
 from margincv.resampling.validation import Validation
 from margincv.studies.decide.grounds import Basis, Grounds, check_size, fixed_grounds
 from margincv.studies.decide.new_rows import NewRows
-from margincv.studies.decide.result import Rule
-from margincv.studies.decide.ruling import RuleSubject, make_rule
+from margincv.studies.decide.ruling import RuleMaker, RuleSubject
 from margincv.studies.decide.scorer import Scorer, check_repeatable, scored_rows
 from margincv.studies.score import Scored, ScoredModel
 
@@ -65,7 +64,7 @@ class FittedScorer(Scorer):
         return scored_rows(as_predictions(outputs, np.ones(len(features)))).scores
 
 
-def rule_on_scores(scored: Scored, name: object, aim: Aim, settings: Settings) -> Rule:
+def rules_on_scores(scored: Scored, name: object, aim: Aim, settings: Settings) -> RuleMaker:
     """With no `name` it takes the best model, and shares δ among them all to pay for that pick."""
     model = scored.best if name is None else look_up("model", name, scored.models)
     rivals = len(scored.models) if name is None else 1
@@ -94,7 +93,7 @@ def rule_on_scores(scored: Scored, name: object, aim: Aim, settings: Settings) -
         {"learner": named, **aim.options, "seed": settings.seed, "delta": settings.delta},
         scoring=scored.describe().call,
     )
-    return make_rule(aim, _grounds(basis, model, aim, settings), settings.delta / rivals, subject)
+    return RuleMaker(aim, _grounds(basis, model, aim, settings), settings.delta / rivals, subject)
 
 
 def _scorer(scored: Scored, model: ScoredModel) -> Scorer:

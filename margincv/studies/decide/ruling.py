@@ -8,9 +8,9 @@ import numpy as np
 from margincv.core.formats import two_figures_up
 from margincv.cutoffs.aims import Aim, PromiseAim
 from margincv.cutoffs.bands import ScoredRows
-from margincv.cutoffs.choosing import choose, testing_order
+from margincv.cutoffs.choosing import Shortlist, testing_order
 from margincv.cutoffs.figures import expected_outcomes, rule_measures
-from margincv.cutoffs.rounds import cross_validate
+from margincv.cutoffs.rounds import pooled_calls
 from margincv.cutoffs.sample_size import rows_to_test
 from margincv.estimates.measurements import Measurement
 from margincv.present.snippets import Call
@@ -32,38 +32,54 @@ class RuleSubject(NamedTuple):
     scoring: Call | None = None
 
 
-def make_rule(aim: Aim, grounds: Grounds, delta: float, subject: RuleSubject) -> Rule:
-    basis = grounds.basis
-    order = None
-    if isinstance(aim, PromiseAim) and basis.guide:
-        order = testing_order(aim.kind, basis.guide, len(basis.rows), delta)
-    choice = choose(aim, basis.rows, delta, order)
-    calls = cross_validate(grounds.rounds, lambda rows: choose(aim, rows, delta, order).band)
-    measures = rule_measures(aim, calls, grounds.scorecard)
-    card = grounds.scorecard(calls.predictions)
-    status: RuleStatus = "estimated"
-    bound = None
-    rows_needed = None
-    if isinstance(aim, PromiseAim) and basis.no_guarantee:
-        status = "estimated" if choice.reached and _meets(aim, measures[aim.kind.measure]) else "not_reached"
-    elif isinstance(aim, PromiseAim) and choice.bound is not None:
-        status = "guaranteed" if choice.reached else "not_reached"
-        bound = choice.bound
-        measures[aim.kind.measure] = _as_bound(aim.kind.measure, bound)
-        rows_needed = None if choice.reached else _rows_needed(aim, basis, delta, len(subject.validation.table))
-    return Rule(
-        aim=aim,
-        status=status,
-        bound=bound,
-        measures=measures,
-        outcomes=expected_outcomes(calls, grounds.scorecard),
-        forecast=card.parts.kind if card.forecast and card.parts else None,
-        steady=calls.resemble(choice.band),
-        rows_needed=rows_needed,
-        choice=choice,
-        basis=basis,
-        **subject._asdict(),
-    )
+class RuleMaker:
+    """Makes the rule for any aim of the same kind as `aim`. Only the first step reads every round's rows."""
+
+    def __init__(self, aim: Aim, grounds: Grounds, delta: float, subject: RuleSubject) -> None:
+        basis = grounds.basis
+        order = None
+        if isinstance(aim, PromiseAim) and basis.guide:
+            order = testing_order(aim.kind, basis.guide, len(basis.rows), delta)
+        self._basis = basis
+        self._scorecard = grounds.scorecard
+        self._delta = delta
+        self._subject = subject
+        self._shortlist = Shortlist.of(aim, basis.rows, delta, order)
+        self._rounds = [
+            (Shortlist.of(aim, chosen_on, delta, order), judged, rows) for chosen_on, judged, rows in grounds.rounds
+        ]
+
+    def rule(self, aim: Aim) -> Rule:
+        basis = self._basis
+        delta = self._delta
+        subject = self._subject
+        choice = self._shortlist.choose(aim, delta)
+        calls = pooled_calls((own.choose(aim, delta).band, judged, rows) for own, judged, rows in self._rounds)
+        measures = rule_measures(aim, calls, self._scorecard)
+        card = self._scorecard(calls.predictions)
+        status: RuleStatus = "estimated"
+        bound = None
+        rows_needed = None
+        if isinstance(aim, PromiseAim) and basis.no_guarantee:
+            status = "estimated" if choice.reached and _meets(aim, measures[aim.kind.measure]) else "not_reached"
+        elif isinstance(aim, PromiseAim) and choice.bound is not None:
+            status = "guaranteed" if choice.reached else "not_reached"
+            bound = choice.bound
+            measures[aim.kind.measure] = _as_bound(aim.kind.measure, bound)
+            rows_needed = None if choice.reached else _rows_needed(aim, basis, delta, len(subject.validation.table))
+        return Rule(
+            aim=aim,
+            status=status,
+            bound=bound,
+            measures=measures,
+            outcomes=expected_outcomes(calls, self._scorecard),
+            forecast=card.parts.kind if card.forecast and card.parts else None,
+            steady=calls.resemble(choice.band),
+            rows_needed=rows_needed,
+            choice=choice,
+            basis=basis,
+            **subject._replace(options={**subject.options, **aim.options})._asdict(),
+        )
 
 
 def _meets(aim: PromiseAim, found: Measurement) -> bool:

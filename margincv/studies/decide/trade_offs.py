@@ -86,7 +86,7 @@ def _cost_chart(rule: Rule, aim: CostAim, tried: Band | None) -> Chart:
         outcomes = rows.outcomes(rules)
         return (outcomes.caught + outcomes.false_alarms) / len(rows), CASES * aim.total(outcomes) / len(rows)
 
-    x, y = points(_some(rule.choice.candidates, range(len(rule.choice.candidates))))
+    x, y = points(_some(Bands.at(rows.cutoffs), range(len(rows.cutoffs))))
     everyone = float(y[0])
     nobody = float(y[-1])
     traces = [_line(x, y, "Each cut-off", style.BLUE, 2.5)]
