@@ -12,6 +12,9 @@ from margincv.cutoffs.bands import Band, Bands, ScoredRows
 from margincv.cutoffs.candidates import unbeaten_cutoffs
 from margincv.theory.binomial import clopper_pearson
 
+# A long table has thousands of rules, of which most lie beyond the first failure.
+_TESTS_AT_ONCE = 256
+
 
 @dataclass(frozen=True, eq=False)
 class ChosenRule:
@@ -79,8 +82,13 @@ class Shortlist:
         candidates = self.order.candidates
         start = self.order.start
         selected, errors = self.counts
-        passes = bdtr(errors[start:], selected[start:], aim.allowed) <= delta
-        stop = start + int(np.append(passes, False).argmin())
+        stop = start
+        for first in range(start, len(candidates), _TESTS_AT_ONCE):
+            block = slice(first, first + _TESTS_AT_ONCE)
+            passes = bdtr(errors[block], selected[block], aim.allowed) <= delta
+            stop += int(np.append(passes, False).argmin())
+            if not passes.all():
+                break
         if stop > start:
             return ChosenRule(candidates, stop - 1, True, range(start, stop), aim.target)
         # This limit is the first test turned round, so quoting it costs no further confidence.

@@ -40,6 +40,8 @@ def expected_outcomes(calls: Calls, scorecard: Callable[[Predictions], Scorecard
     alarm = calls.predictions.predicted
     clear = calls.decided & ~alarm
     kinds = (alarm & actual, alarm & ~actual, clear & actual, clear & ~actual, ~calls.decided)
+    if not scorecard(calls.predictions).forecast:
+        return Outcomes(*np.count_nonzero(kinds, axis=1))
     shares = np.array([_share(kind, calls, scorecard).value for kind in kinds])
     return Outcomes(*np.round(len(actual) * shares / shares.sum()).astype(np.intp))
 

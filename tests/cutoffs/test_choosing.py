@@ -82,6 +82,14 @@ def test_scores_that_differ_by_rounding_move_together():
     assert Band(np.inf, np.inf).calls(rows.scores).max() == -1
 
 
+def test_testing_goes_on_through_a_long_list_of_rules():
+    rows = draw(5000)
+    choice = choose(promise("sensitivity", 0.6), rows, 0.05)
+    missed = int(rows.outcomes(choice.band).missed)
+    chances = stats.binom.cdf([missed, missed + 1], rows.actual.sum(), 0.4)
+    assert missed > 700 and chances[0] <= 0.05 < chances[1]
+
+
 @pytest.mark.parametrize("decimals", [0, 1, 8])
 @pytest.mark.parametrize("costs", [(2, 7), (1000, 1), (1, 1000)])
 def test_the_cheapest_cutoff_is_that_of_a_full_search(costs, decimals):

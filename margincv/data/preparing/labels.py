@@ -15,8 +15,10 @@ from margincv.data.reading.categories import ONLY_CASE
 from margincv.data.reading.notes import listed, quoted
 from margincv.data.reading.spelling import find_name
 from margincv.data.reading.table import Column, Table
+from margincv.runtime.lifetime import while_alive
 
 
+@while_alive
 def label_values(label: Column) -> list[str]:
     """The different values as people would write them, in the order of `label.codes`."""
     rows = first_copies(label.codes)
