@@ -135,6 +135,19 @@ def test_libsvm_queries_are_the_groups(read):
     assert read(content, group=False).groups is None
 
 
+def test_further_libsvm_rows_may_never_reach_the_last_index(tmp_path):
+    rows = [f"{k % 2} 1:{k * k % 17}.5 2:0.{k * 7 % 11}" for k in range(60)]
+    files = {"train": [f"{row} 3:{k % 3}.25" for k, row in enumerate(rows[:40])], "short": rows[40:]}
+    files["full"] = [f"{row} 3:0" for row in files["short"]]
+    for name, lines in files.items():
+        (tmp_path / name).write_text("\n".join(lines))
+    data = margincv.load(tmp_path / "train")
+    short, full = (margincv.evaluate(data, test=tmp_path / name, methods="headline") for name in ("short", "full"))
+    assert short.predictions.equals(full.predictions)
+    rule = margincv.decide(data, costs=(1, 1))
+    assert rule.predict(tmp_path / "short").equals(rule.predict(tmp_path / "full"))
+
+
 @pytest.mark.parametrize("header", ["", "late start end\n"])
 def test_spaced_times_are_not_libsvm(header):
     columns = cells(header + "1 8:30 9:15\n0 7:45 12:00\n1 8:15 10:30\n")

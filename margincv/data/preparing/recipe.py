@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from margincv.core.arrays import Floats
 from margincv.core.errors import Fix, InputError
@@ -13,6 +14,7 @@ from margincv.data.preparing.preparation import Preparation
 from margincv.data.preparing.unlabelled import matching_features, matching_names
 from margincv.data.reading.files import read_grid, type_table
 from margincv.data.reading.grid import Grid, text_cells
+from margincv.data.reading.libsvm import is_index_name
 from margincv.data.reading.notes import quoted
 from margincv.data.reading.options import Reading
 from margincv.data.reading.quantities import decimal_note
@@ -50,9 +52,13 @@ class Recipe:
 
     def typed(self, grid: Grid, name: str) -> Table:
         shared = self._shared
+        if grid.omits_zeros:
+            shown = set(grid.names or ())
+            omitted = [name for name in self.inputs if name not in shown and is_index_name(name)]
+            grid = grid.with_columns(omitted, pa.array(np.zeros(len(grid.lines))))
         if len(grid.cells) == 1:
             # Rows to decide need no label, but a table needs two columns.
-            grid = replace(grid, cells=[*grid.cells, text_cells(grid.lines.tolist())], names=[*(grid.names or ()), ""])
+            grid = grid.with_columns([""], text_cells(grid.lines.tolist()))
         found = type_table(replace(grid, cells=list(grid.cells)), shared, name)
         names = self.names_in(found)
         kinds = {names[name]: self.blank.columns[name].kind for name in self.inputs if name in names}

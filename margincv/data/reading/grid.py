@@ -1,8 +1,8 @@
 """What each format hands to the shared layer: cells, not yet understood."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
 
@@ -25,7 +25,7 @@ class Grid:
     where no number shows it. `levels` are the declared levels of columns, by name, and
     `categorical` the columns that are stored as categories. `label` and `group` name the columns to which the file
     gives those roles, and `unused` those that it says are no inputs. `unmerged` is `cells` without the copies that
-    fill a workbook's merged cells.
+    fill a workbook's merged cells. A format that `omits_zeros` does not show a column that holds nothing else.
     """
 
     cells: list[Cells]
@@ -41,6 +41,11 @@ class Grid:
     group: str | None = None
     unused: frozenset[str] = frozenset()
     unmerged: list[Cells] | None = None
+    omits_zeros: bool = False
+
+    def with_columns(self, names: Sequence[str], cells: Cells) -> "Grid":
+        """With further columns, which all hold these cells."""
+        return replace(self, cells=[*self.cells, *[cells] * len(names)], names=[*(self.names or ()), *names])
 
 
 def cell_text(cell: str | None) -> str:

@@ -31,6 +31,11 @@ def is_libsvm(content: bytes) -> bool:
     return not like_times or all(row[0].startswith(b"1:") for row in rows)
 
 
+def is_index_name(name: str) -> bool:
+    """Whether `read_libsvm` could have given an input this name."""
+    return bool(re.fullmatch(r"x\d+", name))
+
+
 def read_libsvm(content: bytes) -> Grid:
     from sklearn.datasets import load_svmlight_file
 
@@ -52,13 +57,12 @@ def read_libsvm(content: bytes) -> Grid:
     first = 0 if (inputs.indices == 0).any() else 1
     names = ["label", *(f"x{index}" for index in range(first, inputs.shape[1]))]
     cells = [pa.array(labels), *_dense_columns(inputs.tocsc(), first)]
-    grid = Grid(cells, np.array(list(lines), dtype=np.intp), "line", names, label="label")
+    grid = Grid(cells, np.array(list(lines), dtype=np.intp), "line", names, label="label", omits_zeros=True)
     if not len(queries):
         return grid
     if lacking := [place for place, line in lines.items() if b"qid:" not in line]:
         raise InputError(f"Line {lacking[0]:,} of the LIBSVM file has no qid, unlike others; mend or remove it.")
-    cells.append(pa.array(queries))
-    return replace(grid, cells=cells, names=[*names, "qid"], categorical=frozenset({"qid"}), group="qid")
+    return replace(grid.with_columns(["qid"], pa.array(queries)), categorical=frozenset({"qid"}), group="qid")
 
 
 def _dense_columns(matrix: Any, first: int) -> Iterator[Cells]:
