@@ -13,6 +13,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import RidgeClassifierCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -40,10 +41,11 @@ RIVALS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
 SHAPES = {
     "logistic": ((1000, 20), (10_000, 100), (100_000, 30)),
     "rbf_svm": ((1000, 20), (10_000, 20)),
-    "knn": ((1000, 20), (10_000, 50), (30_000, 20), (100_000, 5)),
+    "knn": ((1000, 20), (30_000, 20), (100_000, 4)),
     "random_forest": ((1000, 20), (10_000, 50), (50_000, 20)),
     "gradient_boosting": ((1000, 20), (10_000, 50), (100_000, 20)),
 }
+LEFT_OUT_SHAPES = ((300, 8), (150, 600), (3000, 200), (30_000, 15), (500_000, 10))
 _SCALED = ("logistic", "rbf_svm", "knn")
 
 
@@ -68,6 +70,17 @@ def time_ours(learner: str, shape: Shape, X: np.ndarray, y: np.ndarray) -> float
     return repeated(lambda run: elapsed(perf_counter, run_ours, learner, shape, X, y))
 
 
+def print_ridge_left_out(rng: np.random.Generator) -> None:
+    print("\n| Ridge leave-one-out, fixed scale | Seconds | Against `RidgeClassifierCV` |\n|---|---|---|")
+    rival = RidgeClassifierCV(alphas=[1.0], store_cv_results=True)
+    for rows, columns in LEFT_OUT_SHAPES:
+        shape = Shape(rows, columns, scale="fixed", work="loo")
+        table = shape.draw(rng)
+        ours = time_ours("ridge", shape, *table)
+        theirs = repeated(lambda run, table=table: elapsed(perf_counter, rival.fit, *table))
+        print(f"| {rows:,} × {columns} | {ours:.3g} | {theirs / ours:.1f}× |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", nargs="+", choices=RIVALS, default=list(RIVALS))
@@ -86,6 +99,7 @@ def main() -> None:
             ratios.append(theirs / ours)
             print(f"| `{learner}` | {rows:,} × {columns} | {ours:.3g} | {rival} | {ratios[-1]:.1f}× |", flush=True)
     print(f"\nThe geometric mean is {geometric_mean(ratios):.1f}×.")
+    print_ridge_left_out(rng)
 
 
 if __name__ == "__main__":

@@ -2,21 +2,27 @@
 
 Both make the paper's m + 1 fits and score the whole table, on one thread. A time is CPU time, and memory is the peak
 that tracemalloc sees. scikit-learn is timed at its default tolerance, and at one that gives the same decision values
-to about three digits. Each run draws new tables, unless it is given a seed.
+to about three digits or more. Each run draws new tables, unless it is given a seed.
 """
 
 import argparse
+import os
+import subprocess
+import sys
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
 from functools import partial
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.compose import make_column_transformer
+from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
@@ -39,6 +45,14 @@ TABLES = {
 }
 FOLDS = 5
 PRECISE = {"tol": 1e-7, "max_iter": 100_000}
+FILE_SCRIPT = """
+import sys
+from sklearn import datasets, linear_model, model_selection, pipeline, preprocessing
+
+model = pipeline.make_pipeline(preprocessing.StandardScaler(with_mean=False), linear_model.LogisticRegression())
+folds = model_selection.RepeatedKFold(n_splits=10, n_repeats=3)
+model_selection.cross_val_score(model, *datasets.load_svmlight_file(sys.argv[1]), cv=folds)
+"""
 
 
 def draw(rows: int, numeric: int, levels: tuple[int, ...], rng: np.random.Generator) -> tuple[Any, Any]:
@@ -92,6 +106,27 @@ def megabytes(work: Callable[[], None]) -> float:
     return peak / 2**20
 
 
+def process_cost(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak memory of a whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=DEVNULL, stderr=DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert not status
+    return time.perf_counter() - start, usage.ru_maxrss
+
+
+def print_file(rng: np.random.Generator) -> None:
+    with TemporaryDirectory() as folder:
+        path = f"{folder}/matrix.svm"
+        dump_svmlight_file(*draw(*TABLES["matrix"], rng), path, zero_based=False)
+        own_time, own_memory = process_cost("-m", "margincv", "evaluate", path)
+        peer_time, peer_memory = process_cost("-c", FILE_SCRIPT, path)
+    print(
+        f"As a LIBSVM file, `matrix` takes the command {own_time:.1f} seconds at its defaults. Against a script of "
+        f"3 × 10 folds, that is {peer_time / own_time:.1f}× the speed, with {own_memory / peer_memory:.1f}× the memory.\n"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
@@ -101,6 +136,9 @@ def main() -> None:
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     warnings.simplefilter("ignore")
+    # First, while this process is small: a child's peak memory starts from its parent's.
+    if "matrix" in options.tables:
+        print_file(rng)
     print("| Table | Learner | Seconds | Speed | Speed at equal precision | MB | Memory |")
     print("|---|---|---|---|---|---|---|")
     for name in options.tables:

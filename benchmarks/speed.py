@@ -39,12 +39,8 @@ class Suite:
     def _learners(self, offered: Iterable[str]) -> list[str]:
         return [learner for learner in offered if learner in self.options.learners]
 
-    def _shows_shortcut(self, group: Group) -> bool:
-        return group.id == "loo" and "ridge" in self.options.learners
-
     def _headings(self, group: Group) -> list[str]:
-        shortcut = ["`ridge` against `RidgeClassifierCV`"] if self._shows_shortcut(group) else []
-        return [*(f"`{learner}`" for learner in self._learners(group.learners)), *shortcut]
+        return [f"`{learner}`" for learner in self._learners(group.learners)]
 
     def _rows(self, group: Group, timings: Timings) -> Iterator[list[str]]:
         learners = self._learners(group.learners)
@@ -52,11 +48,7 @@ class Suite:
             if shape.n > self.options.max_rows:
                 continue
             timings |= self._time_commands(learners, shape) if group is COMMAND else self._time_calls(learners, shape)
-            cells = [_cell(timings.get((learner, shape))) for learner in learners]
-            if self._shows_shortcut(group):
-                shortcut = calls.time_ridge_shortcut(shape, self.rng, self.clock)
-                cells.append(f"{shortcut / timings['ridge', shape].ours:.2f}×")
-            yield [str(shape), *cells]
+            yield [str(shape), *(_cell(timings.get((learner, shape))) for learner in learners)]
 
     def _time_calls(self, learners: list[str], shape: Shape) -> Timings:
         two_jobs = not self.options.one_thread

@@ -91,12 +91,6 @@ def time_call(learner: str, shape: Shape, rng: np.random.Generator, clock: Clock
     return Timing(ours, seconds * len(fits) / count, f"{count:,} of {len(fits):,}")
 
 
-def time_ridge_shortcut(shape: Shape, rng: np.random.Generator, clock: Clock) -> float:
-    """`RidgeClassifierCV`, which scales the table once, and gives no training margins."""
-    X, y = shape.draw(rng)
-    return repeated(lambda run: elapsed(clock, peer.build("ridge_shortcut", shape.scale, X).fit, X, y))
-
-
 def _peer_fits(shape: Shape, X: Any, y: np.ndarray, rng: np.random.Generator) -> list[peer.PeerFit]:
     if shape.work == "sweep":
         return peer.paper_fits(shape.n, *SWEPT)

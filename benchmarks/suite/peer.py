@@ -23,7 +23,6 @@ _MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "adaboost": ("ensemble", "AdaBoostClassifier", {}),
     "random_forest": ("ensemble", "RandomForestClassifier", {}),
     "gradient_boosting": ("ensemble", "HistGradientBoostingClassifier", {"early_stopping": False}),
-    "ridge_shortcut": ("linear_model", "RidgeClassifierCV", {"alphas": [1.0], "store_cv_results": True}),
 }
 _NEED_NO_SCALER = ("tree", "adaboost", "random_forest", "gradient_boosting")
 
