@@ -123,7 +123,8 @@ def print_file(rng: np.random.Generator) -> None:
         peer_time, peer_memory = process_cost("-c", FILE_SCRIPT, path)
     print(
         f"As a LIBSVM file, `matrix` takes the command {own_time:.1f} seconds at its defaults. Against a script of "
-        f"3 × 10 folds, that is {peer_time / own_time:.1f}× the speed, with {own_memory / peer_memory:.1f}× the memory.\n"
+        f"3 × 10 folds, that is {peer_time / own_time:.1f}× the speed, with {own_memory / peer_memory:.1f}× the "
+        "memory.\n"
     )
 
 
