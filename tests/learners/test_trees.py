@@ -108,6 +108,14 @@ def test_the_model_lies_in_its_declared_class(name, mixed, monkeypatch, fit):
     assert base.max_leaves == leaves if base.max_leaves else base.max_depth == max(depth(t.nodes) for t in trees)
 
 
+@pytest.mark.parametrize("name", TREE_LEARNERS)
+def test_training_rows_score_exactly_as_they_would_if_new(name, mixed, fit):
+    resample = np.random.default_rng(0).integers(20, len(mixed), size=len(mixed))
+    for split in (Split(np.arange(20)), Split(np.arange(20), resample)):
+        models = fit(mixed, name, {}, split)
+        assert np.array_equal(models.predict_table().decision[0], models.predict(0, mixed.features).decision)
+
+
 @pytest.mark.parametrize("name", TREE_LEARNERS[1:])
 def test_a_long_fit_can_be_stopped_between_trees(name, mixed, fit):
     def stop_half_way(share):

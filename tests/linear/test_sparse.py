@@ -87,6 +87,18 @@ def test_columns_of_mostly_zeros_agree(learner, both_forms):
     np.testing.assert_allclose(without_zeros, dense, atol=1e-5)
 
 
+@pytest.mark.parametrize("shape", [(150, 400), (400, 150)])
+def test_the_svm_agrees_where_most_rows_lie_near_its_margin(shape, both_forms, monkeypatch):
+    monkeypatch.setattr("margincv.learners.linear.sparsity._MOST_FACTORISED", 0)
+    rng = np.random.default_rng(5)
+    X = sparse.random_array(shape, density=0.05, format="csr", rng=rng)
+    data = dataset(X, X @ rng.normal(size=shape[1]) + rng.logistic(size=shape[0]) > 0)
+    folds = [Split(test) for test in cut_folds(np.arange(shape[0]), 3)]
+    without_zeros, dense = both_forms(data, "linear_svm", lambda fitter: fitter.held_out(folds))
+    assert all(facts.converged for facts in without_zeros.facts)
+    np.testing.assert_allclose(without_zeros.predictions.decision, dense.predictions.decision, atol=1e-3)
+
+
 def test_more_levels_than_a_dense_table_may_have():
     X, y = coded_table(24_000, 15_000, 3)
     data = dataset(X, y)
