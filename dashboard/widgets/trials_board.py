@@ -10,6 +10,7 @@ from dashboard.widgets import layout
 from dashboard.widgets.controls import one_of
 from margincv.core.parameters import Parameter
 from margincv.estimates.methods import Kind
+from margincv.present.description import Description
 from margincv.present.style import Chart
 from margincv.studies.methods import METHODS
 from margincv.studies.trial import (
@@ -45,33 +46,35 @@ class TrialsBoard:
         """Not before there are scores: if none ever come, the error must stand alone."""
         result = self._result(outcomes)
         if result.estimates:
-            self._draw(result)
+            self._draw(result, describe(result))
 
     def draw_last(self, outcomes: Mapping[int, Outcome]) -> None:
         """With the folded parts and the report, be the trials finished or stopped."""
         result = self._result(outcomes)
         if len(result.outcomes) == self._count:
             result.require_figures()
-        if result.outcomes:
-            self._draw(result)
+        if not result.outcomes:
+            return
+        description = describe(result)
+        self._draw(result, description)
         if result.estimates:
             if len(self._plan.folds) > 1:
                 layout.section("Bias and spread as the folds grow", lambda: _draw_over_folds(result))
             layout.section("How the trials were run, and all their figures", lambda: _draw_all_figures(result))
-            layout.take_away(result, describe(result))
+            layout.take_away(result, description)
 
     def _result(self, outcomes: Mapping[int, Outcome]) -> Trials:
         """The first trials up to a gap, so that a call for just as many gives the same figures."""
         first = takewhile(outcomes.__contains__, range(self._count))
         return Trials(self._plan, self._count, tuple(outcomes[index] for index in first), show=self._show)
 
-    def _draw(self, result: Trials) -> None:
+    def _draw(self, result: Trials, description: Description) -> None:
         if not self._drawn:
             # Not sooner, so that the last run's charts stay in view, and the page still, while this one works.
             self._places = {name: place.empty() for name, place in self._places.items()}
         self._drawn += 1
         with self._places["lead"]:
-            layout.lead(replace(describe(result), details=grounds(result)))
+            layout.lead(replace(description, details=grounds(result)))
         if result.estimates:
             self._chart("misses", misses_chart(result))
             self._chart("truth", truth_chart(result))

@@ -77,6 +77,11 @@ class Method(Generic[T_co]):
     def entry(self) -> Entry:
         return Entry(self.kind, self.id)
 
+    @property
+    def ignores_m(self) -> bool:
+        """Whether it has splits of its own, so that the paper's folds play no part."""
+        return self.validated or self.scheme is not None
+
     def unmet(self, validation: Validation) -> str:
         """Why it does not apply under this validation, or nothing. Bounds check their own conditions."""
         if self.kind == "bound":

@@ -1,5 +1,6 @@
 """One trial: a pure function of the plan and the trial's index."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -103,26 +104,34 @@ def _score_sample(plan: TrialPlan, sample: Dataset, test: Dataset, seed: int) ->
         raise InputError(f"The first group drawn has more than {plan.n:,} rows; raise n.")
     validation = plan.validation.on(sample)
     fitter = Fitter(validation.data, *_seeded(plan, seed), scale=plan.settings.scale, seed=seed)
-    scored = replace(plan.settings, methods=[entry.id for entry in plan.entries])
-    methods = [METHODS[entry] for entry in plan.entries]
-    needed = {method.about for method in methods} | {"final" for method in methods if method.reads_final_fit}
-    models = [model for model in ABOUTS if model in needed]
-    # The final model is the same whatever m is, so its truth is measured once.
-    runs = [
-        (replace(scored, m=m, seed=seed), [model for model in models if model != "final" or m == plan.folds[0]])
-        for m in plan.folds
-    ]
-    assessments = [Assessment(validation, settings, fitter, about, test, throughout=True) for settings, about in runs]
+    # What ignores m is worked out with the first m alone, and so is the final model's truth.
+    first, *others = plan.folds
+    moving = [entry for entry in plan.entries if not METHODS[entry].ignores_m]
+    runs = [(first, plan.entries, _models(plan.entries))]
+    runs += [(m, moving, [model for model in _models(moving) if model != "final"]) for m in others if moving]
+    assessments = []
+    for m, entries, about in runs:
+        settings = replace(plan.settings, m=m, seed=seed, methods=[entry.id for entry in entries])
+        assessments.append(Assessment(validation, settings, fitter, about, test, throughout=True))
     if fitter.learner.solves_together:
         fit_ahead(assessments)
     truths: dict[About, Truth] = {}
-    records, notes = [], []
-    for assessment in assessments:
+    judged: dict[int, dict[Entry, tuple[Any, ...]]] = {}
+    notes = []
+    for (m, entries, _), assessment in zip(runs, assessments, strict=True):
         evaluation = assessment.run()
         truths |= {model: truth for model in evaluation.unseen if (truth := evaluation.true_value(plan.measure, model))}
-        records.append([_judged(entry, _result(evaluation, entry), truths) for entry in plan.entries])
-        notes += [f"With m = {assessment.settings.m}, {note}" for note in evaluation.troubles]
+        judged[m] = {entry: _judged(entry, _result(evaluation, entry), truths) for entry in entries}
+        notes += [f"With m = {m}, {note}" for note in evaluation.troubles]
+    records = [list((judged[first] | judged.get(m, {})).values()) for m in plan.folds]
     return np.array(records, FIGURES), notes[0] if notes else ""
+
+
+def _models(entries: Sequence[Entry]) -> list[About]:
+    """Those whose truth these methods are judged against."""
+    methods = [METHODS[entry] for entry in entries]
+    needed = {method.about for method in methods} | {"final" for method in methods if method.reads_final_fit}
+    return [model for model in ABOUTS if model in needed]
 
 
 def _seeded(plan: TrialPlan, seed: int) -> tuple[object, Params]:

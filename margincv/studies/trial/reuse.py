@@ -40,10 +40,10 @@ class Extension:
 
     @cached_property
     def rest(self) -> TrialPlan | None:
-        """Methods with splits of their own ignore m, so it leaves those out, unless there are no others."""
+        """Without the methods that ignore m, unless there are no others."""
         plan, settings = self.plan, self.plan.settings
         folds = tuple(m for m in plan.folds if m not in self.earlier)
-        methods = [entry.id for entry in plan.entries if not METHODS[entry].scheme]
+        methods = [entry.id for entry in plan.entries if not METHODS[entry].ignores_m]
         if not folds:
             return None
         return replace(plan, folds=folds, settings=replace(settings, m=folds[0], methods=methods or settings.methods))
