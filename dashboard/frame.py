@@ -16,6 +16,7 @@ from dashboard.upload.fixes import show_refusal
 from dashboard.widgets import layout
 from margincv.core.errors import Fix, InputError
 from margincv.present.markup import STYLE
+from margincv.runtime.threads import serial_blas
 
 _PAGE_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8")
 _PAGE_SCRIPT = (Path(__file__).parent / "page.js").read_text("utf-8")
@@ -46,7 +47,9 @@ def serve(groups: Mapping[str, Mapping[str, str]]) -> None:
         st.html(f"<script>{_PAGE_SCRIPT}</script>", unsafe_allow_javascript=True)
         _rerun_on_reconnecting()
     _show_navigation({name: [pages[id] for id in group] for name, group in groups.items()})
-    current.run()
+    # After a product BLAS's threads spin for a while, on cores that the browser or another visitor needs.
+    with serial_blas.held():
+        current.run()
 
 
 @st.fragment(run_every="1d")
