@@ -28,7 +28,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[2_000, 10_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[1_500, 4_000, 12_000])
     parser.add_argument("--trees", type=int, default=100)
     parser.add_argument("--jobs", type=int, nargs="+", default=[1, cores()], help="the best of these is the rival")
     options = parser.parse_args()

@@ -1,7 +1,8 @@
 """From a mixed file to the scorecard and to a rule, through each interface. Prints Markdown.
 
-The rival is the script that a user would otherwise write. It makes the same fits, with no checks, intervals or
-guarantee. The command and the scripts are timed as whole processes, and the dashboard from the upload on.
+The rival is the script that a user would otherwise write. It makes ten folds for a scorecard and one fit for a rule,
+with no checks, intervals or guarantee. The command and the scripts are timed as whole processes, and the dashboard
+from the upload on.
 """
 
 import argparse

@@ -1,7 +1,6 @@
 """The rules that are worth trying, each list from the safest to the boldest."""
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from margincv.core.arrays import Floats, Indices
 from margincv.cutoffs.bands import Bands, ScoredRows
@@ -47,6 +46,8 @@ def narrowing_margins(rows: ScoredRows) -> Bands:
 
 def _chance_of_positive(positives: Indices, sizes: Indices) -> Floats:
     """For each run of tied scores. It is an isotonic fit, with its steps joined by slopes so that it always rises."""
+    from scipy.optimize import isotonic_regression
+
     fit = isotonic_regression(positives / sizes, weights=sizes.astype(np.float64))
     edges = np.concatenate([[0], sizes.cumsum()]) / sizes.sum()
     ranks = (edges[:-1] + edges[1:]) / 2
