@@ -106,7 +106,7 @@ def _score_sample(plan: TrialPlan, sample: Dataset, test: Dataset, seed: int) ->
     fitter = Fitter(validation.data, *_seeded(plan, seed), scale=plan.settings.scale, seed=seed)
     # What ignores m is worked out with the first m alone, and so is the final model's truth.
     first, *others = plan.folds
-    moving = [entry for entry in plan.entries if not METHODS[entry].ignores_m]
+    moving = tuple(entry for entry in plan.entries if not METHODS[entry].ignores_m)
     runs = [(first, plan.entries, _models(plan.entries))]
     runs += [(m, moving, [model for model in _models(moving) if model != "final"]) for m in others if moving]
     assessments = []
