@@ -148,3 +148,11 @@ def test_dates_are_drawn_and_listed_as_dates(clinic):
     assert first_rows(data)["seen"][:2].tolist() == [first, ""]
     drawn = picture_chart(data).figure["data"]
     assert first in [str(cell)[:10] for trace in drawn for cell in trace["x"]]
+
+
+@pytest.mark.parametrize(("name", "is_input"), [("NO2", True), ("num_3", True), ("Record no", False), ("id2", False)])
+def test_a_numbered_word_for_number_names_no_identifier(name, is_input):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({name: rng.integers(10, 90, 600), "wind": rng.normal(size=600)})
+    data = margincv.load(table.assign(alert=table[name] + rng.normal(0, 15, 600) > 55), label="alert")
+    assert (name in data.features.names, data.groups is None) == (is_input, is_input)

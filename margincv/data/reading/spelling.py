@@ -80,7 +80,9 @@ def names_identifier(name: str) -> bool:
     found = words(name)
     if not found:
         return False
-    numbers_rows = found[-1] in _NUMBER_WORDS and set(found[:-1]) <= _ROW_WORDS | _NUMBER_WORDS
+    # Not "NO2", a gas, nor "num3", one of a series of inputs.
+    suffixed = re.fullmatch(r"[A-Za-z]+_?\d+", name)
+    numbers_rows = not suffixed and found[-1] in _NUMBER_WORDS and set(found[:-1]) <= _ROW_WORDS | _NUMBER_WORDS
     if found in (["ticket"], ["serial"], ["invoice"]):
         return True
     if ends_in_number(name) and _NUMBERED_THINGS.intersection(found[-2:-1]):
