@@ -122,7 +122,10 @@ def test_a_snippet_copies_a_picture_keeps_its_labels_and_a_download_outlives_a_r
     visit(page, f"{server}/?data=planted_margin&learner=linear_svm&linear_svm.hard_margin=true&estimators.all=true")
     page.get_by_text("Repeat this in Python").click()
     page.locator("code", has_text=re.compile("^margincv ")).wait_for()
-    page.locator("button.copy").last.click()
+    # Until the run ends, the code may still be replaced under the click.
+    settle(page)
+    page.locator(".st-key-snippet-bash button.copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
     assert page.evaluate("navigator.clipboard.readText()").strip() == page.locator("code").last.inner_text().strip()
 
     for chart in page.locator(".js-plotly-plot").all()[:2]:
