@@ -60,7 +60,9 @@ class TrialsBoard:
         if result.estimates:
             if len(self._plan.folds) > 1:
                 layout.section("Bias and spread as the folds grow", lambda: _draw_over_folds(result))
-            layout.section("How the trials were run, and all their figures", lambda: _draw_all_figures(result))
+            layout.section(
+                "How the trials were run, and all their figures", lambda: _draw_all_figures(result, description)
+            )
             layout.take_away(result, description)
 
     def _result(self, outcomes: Mapping[int, Outcome]) -> Trials:
@@ -90,10 +92,10 @@ def _draw_over_folds(result: Trials) -> None:
     layout.side_by_side([folds_chart(result, "bias"), folds_chart(result, "spread")])
 
 
-def _draw_all_figures(result: Trials) -> None:
+def _draw_all_figures(result: Trials, description: Description) -> None:
     for paragraph in small_print(result):
         layout.text(paragraph)
-    layout.tables(describe(result).tables)
+    layout.tables(description.tables)
 
 
 def _choose_method(plan: TrialPlan, kind: Kind, label: str, default: str) -> str:

@@ -108,7 +108,10 @@ def has_idle_workers(*, background: bool) -> bool:
 
 @dataclass(eq=False)
 class LocalWorkers:
-    """One caller's share of the pool: `count` requests at a time."""
+    """One caller's share of the pool: `count` requests at a time.
+
+    Work that someone is waiting for is not `background`: on a busy machine, it would all but stop.
+    """
 
     payload: bytes
     count: int
@@ -161,9 +164,8 @@ class LocalWorkers:
 
 
 @contextmanager
-def local_workers(payload: bytes, count: int | None, *, background: bool = True) -> Iterator[LocalWorkers]:
-    """Work that someone is waiting for is not `background`: on a busy machine, it would all but stop."""
-    workers = LocalWorkers(payload, min(count or cores(), cores()), background)
+def local_workers(payload: bytes, count: int | None) -> Iterator[LocalWorkers]:
+    workers = LocalWorkers(payload, min(count or cores(), cores()))
     try:
         yield workers
     finally:
